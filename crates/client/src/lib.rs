@@ -1,0 +1,1 @@
+//! What any Midlane game's client needs.

@@ -1,0 +1,1 @@
+//! Midlane's map format.

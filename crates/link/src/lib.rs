@@ -1,0 +1,1 @@
+//! Secure reliable datagrams and a simulated network for Midlane.

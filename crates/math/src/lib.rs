@@ -1,0 +1,1 @@
+//! Fixed-point math, random numbers and batch kernels for Midlane.

@@ -1,0 +1,1 @@
+//! Deterministic navigation meshes for Midlane.

@@ -1,0 +1,1 @@
+//! UDP, WebRTC and WebSocket carriers for Midlane.

@@ -1,0 +1,1 @@
+//! Midlane's lobby and match server.

@@ -1,0 +1,1 @@
+//! Pointer events to stick and button state, for Midlane.

@@ -1,0 +1,1 @@
+//! Midlane's deterministic ECS and its Game trait.

@@ -1,0 +1,1 @@
+//! A whole Midlane game in one file.

@@ -1,0 +1,1 @@
+//! The midlane command, with Journey as its game.

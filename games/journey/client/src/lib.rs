@@ -1,0 +1,1 @@
+//! What a player of Journey sees and touches.
