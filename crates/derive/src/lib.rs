@@ -1,1 +1,27 @@
-//! The derives of Midlane's world.
+//! The derives of Midlane's world. They are documented with the traits that they implement,
+//! `midlane::world::State` and `midlane::world::World`.
+
+#![forbid(unsafe_code)]
+
+mod advice;
+mod options;
+mod state;
+mod world;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, Error, parse_macro_input};
+
+/// Describes a struct or an enum to the engine, so that it can be part of a world, an input or an
+/// event.
+#[proc_macro_derive(State, attributes(state))]
+pub fn derive_state(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    state::expand(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Makes a world of a struct of `Entities`, `Column`s and singletons.
+#[proc_macro_derive(World, attributes(state))]
+pub fn derive_world(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    world::expand(&input).unwrap_or_else(Error::into_compile_error).into()
+}

@@ -13,3 +13,6 @@ pub use midlane_server as server;
 pub use midlane_tools as tools;
 #[cfg(feature = "client")]
 pub use {midlane_client as client, midlane_render as render};
+
+#[doc(hidden)]
+pub use midlane_world::__derive;

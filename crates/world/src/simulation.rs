@@ -1,0 +1,163 @@
+//! A match, advanced one frame at a time.
+
+use core::cell::RefCell;
+use std::sync::Arc;
+
+use crate::{
+    Emitted, Frame, Game, Outcome, Owner, Seat, Setup, Step, Tick, World,
+    mask::Mask,
+    step::{MOST_EVENTS, Scratch},
+};
+
+/// A world, its tick, and the rules that advance it. Every sync model is built on this, and a
+/// game's own tests use it directly.
+pub struct Simulation<G: Game> {
+    world: G::World,
+    runner: Runner<G>,
+}
+
+/// All but the world, so that a step can borrow it while the rules change the world.
+struct Runner<G: Game> {
+    game: Arc<G>,
+    setup: Setup,
+    tick: Tick,
+    /// The slots that this side simulates whatever is in them.
+    owned: Mask,
+    simulated: Mask,
+    authority: bool,
+    idle: Frame<G::Input>,
+    events: RefCell<Vec<Emitted<G::Event>>>,
+    scratch: Scratch,
+}
+
+impl<G: Game> Simulation<G> {
+    /// A new match, set up by the game, in which every step is the authority's.
+    pub fn new(game: impl Into<Arc<G>>, setup: Setup) -> Self {
+        let mut simulation = Self::empty(game.into(), setup, true, |_| true);
+        let Self { world, runner } = &mut simulation;
+        let step = runner.step(world, runner.tick, &runner.idle);
+        runner.game.setup(world, &step);
+        simulation
+    }
+
+    /// A client's prediction of `seat`, or of no seat: empty until it is [restored](Self::restore)
+    /// from what the authority sends.
+    pub fn predicting(game: impl Into<Arc<G>>, setup: Setup, seat: Option<Seat>) -> Self {
+        Self::empty(game.into(), setup, false, |owner| seat.map(Owner::Seat) == Some(owner))
+    }
+
+    fn empty(game: Arc<G>, setup: Setup, authority: bool, owns: impl Fn(Owner) -> bool) -> Self {
+        let slots = game.slots(setup.seats());
+        assert_eq!(slots.seats(), setup.seats(), "`Game::slots` must keep the number of seats");
+        let owned = Mask::from_fn(slots.len(), |slot| owns(slots.owner(slot)));
+        let runner = Runner {
+            game,
+            setup,
+            tick: setup.start(),
+            simulated: owned.clone(),
+            owned,
+            authority,
+            idle: Frame::new(setup.seats()),
+            events: RefCell::new(Vec::with_capacity(MOST_EVENTS)),
+            scratch: Scratch::default(),
+        };
+        Self { world: World::new(slots), runner }
+    }
+
+    /// Simulates the next tick.
+    pub fn advance(&mut self, frame: &Frame<G::Input>) {
+        let Self { world, runner } = self;
+        runner.tick = runner.tick + 1;
+        runner.events.get_mut().clear();
+        let step = runner.step(world, runner.tick, frame);
+        runner.game.step(world, &step);
+        runner.find_simulated(world);
+    }
+
+    /// Goes back, or forward, to `world` as it was after `tick`.
+    pub fn restore(&mut self, world: &G::World, tick: Tick) {
+        self.world.copy_from(world);
+        self.runner.tick = tick;
+        self.runner.events.get_mut().clear();
+        self.runner.find_simulated(world);
+    }
+
+    /// What the game's bot would do in `seat` on the next tick.
+    pub fn bot(&self, seat: Seat) -> G::Input {
+        let Self { world, runner } = self;
+        let emitted = runner.events.borrow().len();
+        let input =
+            runner.game.bot(world, seat, &runner.step(world, runner.tick + 1, &runner.idle));
+        runner.events.borrow_mut().truncate(emitted);
+        input
+    }
+
+    /// The next frame of a match in which bots hold every seat.
+    pub fn bots(&self, frame: &mut Frame<G::Input>) {
+        frame.seats().for_each(|seat| frame[seat].input = self.bot(seat));
+    }
+
+    /// The world after [`tick`](Self::tick).
+    pub fn world(&self) -> &G::World {
+        &self.world
+    }
+
+    /// The world, for a test to arrange a scene in.
+    pub fn world_mut(&mut self) -> &mut G::World {
+        &mut self.world
+    }
+
+    /// The last tick simulated.
+    pub fn tick(&self) -> Tick {
+        self.runner.tick
+    }
+
+    /// The events of the last tick.
+    pub fn events(&mut self) -> &[Emitted<G::Event>] {
+        self.runner.events.get_mut()
+    }
+
+    /// How the match ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.runner.game.outcome(&self.world)
+    }
+
+    /// The rules and their content.
+    pub fn game(&self) -> &Arc<G> {
+        &self.runner.game
+    }
+
+    /// What was fixed at the start.
+    pub fn setup(&self) -> &Setup {
+        &self.runner.setup
+    }
+
+    /// The slots that the next step simulates.
+    #[doc(hidden)]
+    pub fn simulated(&self) -> &Mask {
+        &self.runner.simulated
+    }
+}
+
+impl<G: Game> Runner<G> {
+    fn step<'a>(&'a self, world: &G::World, tick: Tick, frame: &'a Frame<G::Input>) -> Step<'a, G> {
+        Step {
+            setup: &self.setup,
+            slots: world.entities().slots(),
+            tick,
+            frame,
+            authority: self.authority,
+            simulated: &self.simulated,
+            events: &self.events,
+            scratch: &self.scratch,
+        }
+    }
+
+    fn find_simulated(&mut self, world: &G::World) {
+        self.simulated.combine(&self.owned, |_, owned| owned);
+        for (index, _) in G::World::TABLES.iter().enumerate().filter(|(_, table)| table.predicted) {
+            let rows = world.table(index).rows.expect("only a column is predicted");
+            self.simulated.combine(&rows.present, |own, shared| own | shared);
+        }
+    }
+}
