@@ -1,0 +1,171 @@
+//! Keeps a connection from flooding a thin link.
+//!
+//! Radio links lose packets when they are not full, so ordinary loss is no signal. Delay is: a round
+//! trip above the path's least means that a queue is filling. Two controls follow it. A *window*
+//! holds large messages to a queue too short to feel, as LEDBAT (RFC 6817) does. A *rate* holds
+//! everything else, and only backs off under a queue that is long and lasts.
+
+use core::time::Duration;
+
+use super::estimate::RoundTrip;
+use crate::bucket::{Bucket, transmission_time};
+use crate::limits::{IP_UDP_BYTES, MAX_DATAGRAM_BYTES, MIN_RATE_BYTES_PER_S};
+
+/// The queue that large messages may build.
+const TARGET_QUEUE: Duration = Duration::from_millis(15);
+/// The queue at which the rate backs off.
+const LONG_QUEUE: Duration = Duration::from_millis(100);
+/// How far sending may run ahead of the rate. Large messages leave half of it to small ones.
+const BURST: Duration = Duration::from_millis(40);
+/// The path's least round trip is forgotten after one to two of these, in case the route changed.
+const BASE_PERIOD: Duration = Duration::from_secs(15);
+/// The shortest time over which the rate is judged.
+const MIN_ROUND: Duration = Duration::from_millis(200);
+const MIN_WINDOW_BYTES: usize = MAX_DATAGRAM_BYTES;
+const MAX_WINDOW_BYTES: usize = 256 * MAX_DATAGRAM_BYTES;
+
+/// What happened since the rate was last judged.
+#[derive(Default)]
+struct Round {
+    start: Duration,
+    least_rtt: Option<Duration>,
+    delivered_bytes: u64,
+    packets: u32,
+    lost: u32,
+    /// Whether the rate held anything back.
+    limited: bool,
+}
+
+pub(super) struct Throttle {
+    cap_bytes_per_s: u32,
+    pub(super) rate_bytes_per_s: u32,
+    pub(super) delivered_bytes_per_s: u32,
+    bucket: Bucket,
+    /// The most bytes of large messages in flight.
+    pub(super) window_bytes: usize,
+    /// Until the first queue is seen, the window doubles every round trip.
+    starting: bool,
+    /// The least round trip in this period and in the one before.
+    base_rtt: [Duration; 2],
+    base_since: Duration,
+    /// The latest round trips. Their least shows the queue through the jitter.
+    recent_rtt: [Duration; 4],
+    round: Round,
+    congested_rounds: u32,
+}
+
+impl Throttle {
+    pub(super) fn new(now: Duration, cap_bytes_per_s: u32) -> Self {
+        Self {
+            cap_bytes_per_s,
+            rate_bytes_per_s: cap_bytes_per_s,
+            delivered_bytes_per_s: 0,
+            bucket: Bucket::default(),
+            window_bytes: 2 * MIN_WINDOW_BYTES,
+            starting: true,
+            base_rtt: [Duration::MAX; 2],
+            base_since: now,
+            recent_rtt: [Duration::MAX; 4],
+            round: Round { start: now, ..Round::default() },
+            congested_rounds: 0,
+        }
+    }
+
+    /// Forgets the path, for a new one.
+    pub(super) fn reset(&mut self, now: Duration) {
+        *self = Self::new(now, self.cap_bytes_per_s);
+    }
+
+    /// When the next packet may leave.
+    pub(super) fn open_at(&self) -> Duration {
+        self.bucket.open_at(BURST)
+    }
+
+    /// When the next piece of a large message may leave.
+    pub(super) fn open_for_large_at(&self) -> Duration {
+        self.bucket.open_at(BURST / 2)
+    }
+
+    /// Whether the link is full, so that extra copies of messages would only make it worse.
+    pub(super) fn is_congested(&self) -> bool {
+        self.congested_rounds > 1
+    }
+
+    pub(super) fn on_sent(&mut self, now: Duration, datagram_bytes: usize) {
+        self.bucket
+            .spend(now, transmission_time(datagram_bytes + IP_UDP_BYTES, self.rate_bytes_per_s));
+        self.round.limited |= self.open_for_large_at() > now;
+    }
+
+    pub(super) fn on_rtt(&mut self, now: Duration, rtt: Duration) {
+        if now >= self.base_since + BASE_PERIOD {
+            (self.base_rtt, self.base_since) = ([rtt, self.base_rtt[0]], now);
+        }
+        self.base_rtt[0] = self.base_rtt[0].min(rtt);
+        self.recent_rtt.rotate_right(1);
+        self.recent_rtt[0] = rtt;
+        self.round.least_rtt = Some(self.round.least_rtt.map_or(rtt, |least| least.min(rtt)));
+    }
+
+    pub(super) fn on_delivered(&mut self, datagram_bytes: usize) {
+        self.round.delivered_bytes += (datagram_bytes + IP_UDP_BYTES) as u64;
+    }
+
+    pub(super) fn on_settled(&mut self, lost: bool) {
+        self.round.packets += 1;
+        self.round.lost += u32::from(lost);
+    }
+
+    /// Moves the window, now that these bytes of large messages have arrived.
+    pub(super) fn on_large_delivered(&mut self, bytes: usize, rtt: &RoundTrip) {
+        let queue = self.queue(self.recent_rtt.into_iter().fold(Duration::MAX, Duration::min));
+        let window = if queue > TARGET_QUEUE + rtt.jitter.min(TARGET_QUEUE * 2) {
+            self.starting = false;
+            self.window_bytes.saturating_sub(bytes / 4)
+        } else if self.starting {
+            self.window_bytes + bytes
+        } else {
+            // One datagram a round trip, or a sixteenth where that is more.
+            self.window_bytes + (bytes * MAX_DATAGRAM_BYTES / self.window_bytes).max(bytes / 16)
+        };
+        // A window beyond what the rate can fill has never been tried, and would come as a flood.
+        let useful = u128::from(self.rate_bytes_per_s) * rtt.timeout().as_millis() / 1000;
+        self.window_bytes =
+            window.min(useful.min(MAX_WINDOW_BYTES as u128) as usize).max(MIN_WINDOW_BYTES);
+    }
+
+    /// Judges the rate, if a round has passed. Called after each acknowledgement.
+    pub(super) fn review(&mut self, now: Duration, rtt: &RoundTrip) {
+        let elapsed = now.saturating_sub(self.round.start);
+        if elapsed < rtt.smoothed.clamp(MIN_ROUND, MIN_ROUND * 5) {
+            return;
+        }
+        let round = core::mem::replace(&mut self.round, Round { start: now, ..Round::default() });
+        let delivered = u128::from(round.delivered_bytes) * 1_000_000 / elapsed.as_micros();
+        self.delivered_bytes_per_s = u32::try_from(delivered).unwrap_or(u32::MAX);
+
+        // A link with a short queue shows no delay when it is full: it drops the excess instead.
+        let overflowing = round.lost >= 16 && round.lost * 5 > round.packets * 2;
+        if overflowing {
+            self.starting = false;
+            self.window_bytes = (self.window_bytes / 2).max(MIN_WINDOW_BYTES);
+        }
+        let queueing = round.least_rtt.is_some_and(|least| self.queue(least) > LONG_QUEUE);
+        self.congested_rounds = if queueing || overflowing { self.congested_rounds + 1 } else { 0 };
+
+        let rate = if self.is_congested() {
+            self.rate_bytes_per_s.min(self.delivered_bytes_per_s / 4 * 3)
+        } else if self.congested_rounds > 0 {
+            self.rate_bytes_per_s
+        } else {
+            // A rate that is not used is not tested either, so it recovers more slowly.
+            self.rate_bytes_per_s
+                .saturating_add(self.rate_bytes_per_s / if round.limited { 16 } else { 32 })
+        };
+        self.rate_bytes_per_s = rate.clamp(MIN_RATE_BYTES_PER_S, self.cap_bytes_per_s);
+    }
+
+    fn queue(&self, rtt: Duration) -> Duration {
+        rtt.saturating_sub(self.base_rtt[0].min(self.base_rtt[1]))
+    }
+}
