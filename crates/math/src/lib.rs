@@ -23,15 +23,19 @@ mod angle;
 mod decimal;
 mod float;
 mod fx;
+mod grid;
 mod rng;
 #[cfg(feature = "serde")]
 mod serde;
+mod shape;
 mod vector;
 mod wide;
 
 pub use angle::Angle;
 pub use decimal::ParseFxError;
 pub use fx::Fx;
+pub use grid::{Body, Eye, Grid, GridFull};
 pub use rng::Rng;
+pub use shape::{Capsule, Circle, Sector, Segment};
 pub use vector::{Vec2, Vec3};
 pub use wide::Wide;

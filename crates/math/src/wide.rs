@@ -57,13 +57,20 @@ impl Wide {
     /// `self / whole`, to the nearest step. Dividing by zero is as for [`Fx`].
     #[inline]
     pub const fn ratio(self, whole: Self) -> Fx {
-        let (top, bottom) = ((self.0.unsigned_abs() as u128) << 16, whole.0.unsigned_abs() as u128);
+        self.share_of(Fx::ONE, whole)
+    }
+
+    /// `value * self / whole`, rounded once.
+    #[inline]
+    pub(crate) const fn share_of(self, value: Fx, whole: Self) -> Fx {
+        let product = self.0 as i128 * value.raw() as i128;
+        let (top, bottom) = (product.unsigned_abs(), whole.0.unsigned_abs() as u128);
         let size = match (top + bottom / 2).checked_div(bottom) {
             Some(size) if size <= i64::MAX as u128 => size as i64,
             _ if top == 0 => 0,
             _ => i64::MAX,
         };
-        Fx::saturate(if (self.0 < 0) != (whole.0 < 0) { -size } else { size })
+        Fx::saturate(if (product < 0) != (whole.0 < 0) { -size } else { size })
     }
 }
 
