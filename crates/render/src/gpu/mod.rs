@@ -1,0 +1,152 @@
+//! The side of the renderer that talks to wgpu.
+
+mod batches;
+mod globals;
+mod painter;
+mod pipelines;
+#[cfg(not(target_arch = "wasm32"))]
+mod readback;
+mod resources;
+
+use core::fmt::{Debug, Display};
+use std::sync::{Arc, OnceLock};
+
+use glam::UVec2;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use wgpu::CurrentSurfaceTexture as Acquired;
+
+use self::painter::Painter;
+use crate::{FrameStats, Quality, RenderError, Scene};
+
+/// A device, and the window that it draws into, if any.
+pub(crate) struct Gpu {
+    painter: Painter,
+    window: Option<Swapchain>,
+    software: bool,
+    /// The first error that wgpu reported through a callback.
+    failure: Arc<OnceLock<RenderError>>,
+}
+
+struct Swapchain {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    stale: bool,
+}
+
+fn no_gpu(cause: impl Display) -> RenderError {
+    RenderError::NoGpu(cause.to_string())
+}
+
+fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    // Validation layers are slow and rarely installed; `WGPU_VALIDATION=1` brings them back.
+    let flags = wgpu::InstanceFlags::empty();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor }.with_env())
+}
+
+impl Gpu {
+    pub(crate) async fn for_window<W>(window: Arc<W>, quality: Quality) -> Result<Self, RenderError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
+    {
+        let display = Box::new(Arc::clone(&window));
+        let instance = instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
+        let surface = instance.create_surface(window).map_err(no_gpu)?;
+        let options = wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&options).await.map_err(no_gpu)?;
+
+        let mut config = surface
+            .get_default_config(&adapter, 1, 1)
+            .ok_or_else(|| no_gpu("the adapter cannot draw into this window"))?;
+        // The shaders write sRGB themselves, which saves WebGL a full-screen conversion.
+        config.format = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
+            .into_iter()
+            .find(|format| surface.get_capabilities(&adapter).formats.contains(format))
+            .ok_or_else(|| no_gpu("the window has no 8-bit format"))?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.desired_maximum_frame_latency = 1;
+
+        let gpu = Self::open(&adapter, config.format, quality).await?;
+        Ok(Self { window: Some(Swapchain { surface, config, stale: true }), ..gpu })
+    }
+
+    async fn open(
+        adapter: &wgpu::Adapter,
+        format: wgpu::TextureFormat,
+        quality: Quality,
+    ) -> Result<Self, RenderError> {
+        let required_limits =
+            wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(no_gpu)?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| RenderError::Failed(error.to_string()));
+        }));
+        device.set_device_lost_callback(move |_, _| {
+            on_loss.get_or_init(|| RenderError::Lost);
+        });
+
+        let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let fine = quality == Quality::High || (quality == Quality::Auto && !software);
+        Ok(Self {
+            painter: Painter::new(device, queue, format, fine),
+            window: None,
+            software,
+            failure,
+        })
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.software
+    }
+
+    pub(crate) fn present(&mut self, scene: &Scene) -> Result<FrameStats, RenderError> {
+        self.check()?;
+        let size = self.fit(scene.size_px);
+        let Some(window) = &mut self.window else { return Ok(FrameStats::default()) };
+        let Some(frame) = window.acquire(&self.painter.device, size)? else {
+            return Ok(FrameStats::default());
+        };
+        let stats = self.painter.paint(scene, &frame.texture);
+        self.painter.queue.present(frame);
+        self.check().map(|()| stats)
+    }
+
+    /// A window larger than the GPU's textures is drawn smaller and stretched.
+    fn fit(&self, size_px: UVec2) -> UVec2 {
+        size_px.min(UVec2::splat(self.painter.device.limits().max_texture_dimension_2d))
+    }
+
+    fn check(&self) -> Result<(), RenderError> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+}
+
+impl Swapchain {
+    /// `None` skips a frame: the window is hidden, or is changing size.
+    fn acquire(
+        &mut self,
+        device: &wgpu::Device,
+        size: UVec2,
+    ) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
+        if self.stale || [self.config.width, self.config.height] != size.to_array() {
+            [self.config.width, self.config.height] = size.to_array();
+            self.surface.configure(device, &self.config);
+        }
+        let acquired = self.surface.get_current_texture();
+        self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated);
+        match acquired {
+            Acquired::Success(frame) | Acquired::Suboptimal(frame) => Ok(Some(frame)),
+            Acquired::Lost => Err(RenderError::Lost),
+            // A validation error has gone to the device's callback, which fails the next frame.
+            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated | Acquired::Validation => {
+                Ok(None)
+            }
+        }
+    }
+}
