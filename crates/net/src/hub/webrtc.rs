@@ -1,0 +1,244 @@
+//! Browsers' data channels, on the same port as everything else.
+//!
+//! The server is an ICE-lite agent with one candidate. A browser's first packet is a STUN request
+//! that names its peer by user name and proves it by password; from then on its address names it.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use midlane_link::MAX_DATAGRAM_BYTES;
+use str0m::change::SdpOffer;
+use str0m::channel::{ChannelConfig, ChannelId, Reliability};
+use str0m::config::{CryptoProvider, DtlsCert};
+use str0m::ice::{IceCreds, StunMessage};
+use str0m::net::{Protocol, Receive};
+use str0m::{Candidate, Event, Input, Output, Rtc};
+
+use super::door::Permit;
+use super::socket::BatchSocket;
+use crate::carrier::BACKLOG_BYTES;
+use crate::protocol::DATA_CHANNEL_ID;
+use crate::random_bytes;
+
+/// A peer that sends no datagram for this long is forgotten, whether or not it ever opened.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
+/// A browser checks from each of its interfaces. Past this many, the oldest is forgotten.
+const MAX_ADDRESSES: usize = 8;
+
+/// Whether a datagram is STUN or DTLS, by its first byte (RFC 7983).
+pub(super) fn is_webrtc(datagram: &[u8]) -> bool {
+    matches!(datagram.first(), Some(0..=3 | 20..=63))
+}
+
+/// Answers offers, all with one certificate.
+pub(super) struct Answerer {
+    crypto: Arc<CryptoProvider>,
+    certificate: DtlsCert,
+}
+
+impl Answerer {
+    pub(super) fn new() -> io::Result<Self> {
+        let crypto = Arc::new(str0m::crypto::from_feature_flags());
+        let certificate = crypto.dtls_provider.generate_certificate();
+        Ok(Self {
+            crypto,
+            certificate: certificate.ok_or(io::Error::other("no DTLS certificate"))?,
+        })
+    }
+
+    pub(super) fn answer(
+        &self,
+        offer: &str,
+        public: SocketAddr,
+        id: u64,
+        permit: Permit,
+    ) -> Result<(Peer, String), String> {
+        let mut sections = offer.lines().filter(|line| line.starts_with("m="));
+        if !sections.next().is_some_and(|line| line.starts_with("m=application "))
+            || sections.next().is_some()
+        {
+            return Err(
+                "it must be SDP text with one data channel section, and no other".to_owned()
+            );
+        }
+        // The parser's own message quotes its internals.
+        let offer = SdpOffer::from_sdp_string(offer).map_err(|_| "its SDP is malformed")?;
+        let now = Instant::now();
+        let mut rtc = Rtc::builder()
+            .set_crypto_provider(self.crypto.clone())
+            .set_dtls_cert(self.certificate.clone())
+            .set_ice_lite(true)
+            .set_local_ice_credentials(IceCreds {
+                ufrag: format!("{id:04}"),
+                pass: hex::encode(random_bytes::<16>()),
+            })
+            .clear_codecs()
+            .set_mtu(MAX_DATAGRAM_BYTES..=usize::MAX)
+            .set_sctp_max_message_size(MAX_DATAGRAM_BYTES as u32)
+            .set_sctp_max_buffered_amount(BACKLOG_BYTES)
+            .build(now);
+        rtc.add_local_candidate(Candidate::host(public, "udp").map_err(|error| error.to_string())?);
+        let answer = rtc.sdp_api().accept_offer(offer).map_err(|error| error.to_string())?;
+        let channel = rtc.direct_api().create_data_channel(ChannelConfig {
+            ordered: false,
+            reliability: Reliability::MaxRetransmits { retransmits: 0 },
+            negotiated: Some(DATA_CHANNEL_ID),
+            ..ChannelConfig::default()
+        });
+        let addresses = VecDeque::new();
+        let peer = Peer {
+            id,
+            rtc,
+            channel,
+            public,
+            addresses,
+            last_datagram: now,
+            timer: now,
+            _permit: permit,
+        };
+        Ok((peer, answer.to_sdp_string()))
+    }
+}
+
+pub(super) struct Peer {
+    id: u64,
+    rtc: Rtc,
+    channel: ChannelId,
+    /// Our candidate. Behind a NAT it is not the socket's address, but it is what ICE expects.
+    public: SocketAddr,
+    addresses: VecDeque<SocketAddr>,
+    last_datagram: Instant,
+    /// This peer's entry in [`Peers::timers`].
+    timer: Instant,
+    _permit: Permit,
+}
+
+#[derive(Default)]
+pub(super) struct Peers {
+    peers: BTreeMap<u64, Box<Peer>>,
+    by_address: BTreeMap<SocketAddr, u64>,
+    timers: BTreeSet<(Instant, u64)>,
+    /// What the peers have sent on their channels, for the hub to drain.
+    pub received: Vec<(u64, Vec<u8>)>,
+}
+
+impl Peers {
+    pub(super) fn contains(&self, id: u64) -> bool {
+        self.peers.contains_key(&id)
+    }
+
+    pub(super) fn insert(&mut self, peer: Box<Peer>) {
+        self.timers.insert((peer.timer, peer.id));
+        self.peers.insert(peer.id, peer);
+    }
+
+    pub(super) fn next_timer(&self) -> Option<Instant> {
+        self.timers.first().map(|&(at, _)| at)
+    }
+
+    /// Takes a STUN or DTLS datagram. Returns `None` if it is malformed, or no peer's.
+    pub(super) fn handle_datagram(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        datagram: &[u8],
+        socket: &mut BatchSocket,
+    ) -> Option<()> {
+        let request = (datagram[0] <= 3).then(|| StunMessage::parse(datagram).ok()).flatten();
+        let id = match &request {
+            Some(request) if request.is_binding_request() => {
+                request.split_username()?.0.parse().ok()?
+            }
+            Some(_) => return None,
+            None => *self.by_address.get(&from)?,
+        };
+        let peer = self.peers.get_mut(&id)?;
+        let input =
+            Input::Receive(now, Receive::new(Protocol::Udp, from, peer.public, datagram).ok()?);
+        if !peer.rtc.accepts(&input) {
+            return None;
+        }
+        if request.is_some() && self.by_address.insert(from, id) != Some(id) {
+            peer.addresses.push_back(from);
+            if peer.addresses.len() > MAX_ADDRESSES {
+                forget(&mut self.by_address, id, peer.addresses.pop_front());
+            }
+        }
+        let handled = peer.rtc.handle_input(input);
+        self.drive(now, id, socket);
+        handled.ok()
+    }
+
+    /// Sends a datagram on a peer's channel, and says whether it was open and had room.
+    pub(super) fn send(&mut self, id: u64, datagram: &[u8], socket: &mut BatchSocket) -> bool {
+        let Some(peer) = self.peers.get_mut(&id) else { return false };
+        let now = Instant::now();
+        // SCTP times its round trips by the last time that it was told.
+        let is_written = peer.rtc.handle_input(Input::Timeout(now)).is_ok()
+            && peer
+                .rtc
+                .channel(peer.channel)
+                .is_some_and(|mut channel| matches!(channel.write(true, datagram), Ok(true)));
+        self.drive(now, id, socket);
+        is_written
+    }
+
+    pub(super) fn handle_timers(&mut self, now: Instant, socket: &mut BatchSocket) {
+        while let Some(&(_, id)) = self.timers.first().filter(|&&(at, _)| at <= now) {
+            let peer = self.peers.get_mut(&id).expect("a timer is removed with its peer");
+            if now >= peer.last_datagram + IDLE_TIMEOUT
+                || peer.rtc.handle_input(Input::Timeout(now)).is_err()
+            {
+                peer.rtc.disconnect();
+            }
+            self.drive(now, id, socket);
+        }
+    }
+
+    /// Takes all that a peer has to say, then sets its timer to after `now` or removes it.
+    fn drive(&mut self, now: Instant, id: u64, socket: &mut BatchSocket) {
+        let Some(peer) = self.peers.get_mut(&id) else { return };
+        self.timers.remove(&(peer.timer, id));
+        while peer.rtc.is_alive() {
+            match peer.rtc.poll_output() {
+                Ok(Output::Transmit(transmit)) => {
+                    socket.send(transmit.destination, &transmit.contents)
+                }
+                Ok(Output::Event(Event::ChannelData(message))) => {
+                    peer.last_datagram = now;
+                    self.received.push((id, message.data));
+                }
+                Ok(Output::Event(Event::ChannelClose(_))) => peer.rtc.disconnect(),
+                Ok(Output::Event(_)) => {}
+                Ok(Output::Timeout(at)) => {
+                    let soonest = now + Duration::from_micros(100);
+                    peer.timer = at.min(peer.last_datagram + IDLE_TIMEOUT).max(soonest);
+                    self.timers.insert((peer.timer, id));
+                    return;
+                }
+                Err(error) => {
+                    tracing::debug!(id, %error, "a WebRTC peer failed");
+                    peer.rtc.disconnect();
+                }
+            }
+        }
+        forget(&mut self.by_address, id, peer.addresses.drain(..));
+        self.peers.remove(&id);
+    }
+}
+
+/// Frees those of a peer's addresses that no other peer has taken since.
+fn forget(
+    by_address: &mut BTreeMap<SocketAddr, u64>,
+    id: u64,
+    addresses: impl IntoIterator<Item = SocketAddr>,
+) {
+    for address in addresses {
+        if by_address.get(&address) == Some(&id) {
+            by_address.remove(&address);
+        }
+    }
+}
