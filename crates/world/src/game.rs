@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::{Entity, Seat, Slots, State, Step, Team, Tick, World};
+use crate::{Entity, Owner, Seat, Slots, State, Step, Team, Tick, World};
 
 /// A game's rules. The value itself is the game's *content*: maps and tuning that no tick changes.
 ///
@@ -47,6 +47,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// gets a client's. Its answers are recorded like a person's, and never asked for again.
     fn bot(&self, _world: &Self::World, _seat: Seat, _step: &Step<Self>) -> Self::Input {
         State::zeroed()
+    }
+
+    /// How much it matters to `viewer` that `entity` is up to date. This is asked only when a
+    /// snapshot is over its budget; an entity's claim then grows with each snapshot that it misses.
+    fn priority(&self, world: &Self::World, _viewer: Seat, entity: Entity) -> u8 {
+        if matches!(world.entities().owner(entity), Owner::Seat(_)) { 4 } else { 1 }
     }
 
     /// Whether `entity` is being moved against its will at `now`. A correction of its position is

@@ -71,6 +71,8 @@ mod stick;
 mod table;
 mod tick;
 mod trail;
+#[doc(hidden)]
+pub mod wire;
 mod world;
 
 pub use check::{Check, Desync};

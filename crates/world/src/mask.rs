@@ -61,6 +61,12 @@ impl Mask {
         slots_of(self.words.iter().copied())
     }
 
+    /// The slots that are not in `other`, ascending.
+    #[inline]
+    pub fn without<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
+        slots_of(self.words.iter().enumerate().map(|(index, word)| word & !other.word(index)))
+    }
+
     /// The slots from `64 * index` on; none past the set's room.
     #[inline]
     pub(crate) fn word(&self, index: usize) -> u64 {

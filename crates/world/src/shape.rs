@@ -6,7 +6,7 @@ use crate::State;
 
 /// Who may learn a field's value. Each audience lies within the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Audience {
+pub enum Audience {
     /// Whoever sees the entity.
     All,
     /// The team of the entity's owner.

@@ -1,0 +1,23 @@
+//! Worlds as a network sees them: what each viewer may know, what has changed, and its bits.
+//!
+//! This serves the sync models. No promise of stability covers it.
+
+mod audit;
+mod bits;
+mod blend;
+mod changes;
+mod codec;
+mod fields;
+mod lens;
+mod record;
+mod sight;
+
+pub use audit::Audit;
+pub use bits::{BitReader, BitWriter, Malformed};
+pub use blend::{Blender, copy_entity};
+pub use codec::Codec;
+pub use lens::{Lens, Viewer};
+pub use record::Record;
+pub use sight::Sight;
+
+pub use crate::{mask::Mask, shape::Audience};
