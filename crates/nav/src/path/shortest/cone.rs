@@ -1,0 +1,62 @@
+//! Cones of sight.
+
+use crate::point::{Line, Point, Ratio};
+
+/// What a root sees through one edge.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cone {
+    pub(super) root: u32,
+    /// The root's length when the cone set out. If a better way to it is found, the cone is stale.
+    pub(super) length: i64,
+    pub(super) edge: u32,
+    pub(super) arc: Arc,
+}
+
+/// The directions from `right` round to `left`, both included: less than half a turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arc {
+    right: Point,
+    left: Point,
+}
+
+impl Arc {
+    /// `None` if it would have no width.
+    pub(super) fn between(right: Point, left: Point) -> Option<Self> {
+        (right.cross(left) > 0).then_some(Self { right, left })
+    }
+
+    /// What a corner hides from someone who comes to it in the direction `ahead`. Its walls leave
+    /// it in two directions, with the open ground to the left of `first` and the right of `last`.
+    pub(super) fn shadow(ahead: Point, first: Point, last: Point) -> Option<Self> {
+        let (to_first, to_last) = (ahead.cross(first), ahead.cross(last));
+        if last.cross(first) < 0 {
+            None
+        } else if to_first >= 0 && to_last > 0 {
+            Some(Self { right: ahead, left: last })
+        } else if to_first < 0 && to_last <= 0 {
+            Some(Self { right: first, left: ahead })
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn holds(self, direction: Point) -> bool {
+        (self.right.cross(direction) >= 0) & (direction.cross(self.left) >= 0)
+    }
+
+    /// The directions that are in both.
+    pub(super) fn within(self, other: Self) -> Option<Self> {
+        let inner = |own: Point, others: Point| {
+            if self.holds(others) { Some(others) } else { other.holds(own).then_some(own) }
+        };
+        Self::between(inner(self.right, other.right)?, inner(self.left, other.left)?)
+    }
+
+    /// The part of `edge` that is in the arc as seen from `eye`, rounded.
+    pub(super) fn clip(self, eye: Point, edge: Line) -> Line {
+        let cut = |side: Point| {
+            edge.at(Ratio::new(-side.cross(edge.from - eye), side.cross(edge.along())))
+        };
+        Line::new(cut(self.right), cut(self.left))
+    }
+}

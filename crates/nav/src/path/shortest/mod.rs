@@ -1,0 +1,317 @@
+//! The shortest path: A* over corners, which finds out what each corner sees only as needed.
+//!
+//! A shortest path is straight except at *roots*: corners of walls and of obstacles, and ends of
+//! links. From a root, *cones* of sight spread from cell to cell, best first, and each corner that
+//! a cone finds becomes a root. This is the idea of Polyanya (Cui, Harabor and Grastien, 2017). Here
+//! a cone's sides always pass through vertices, so what it sees is decided exactly.
+//!
+//! Cones pass through obstacles. It is the leg to each corner found that is tested against them.
+
+mod cone;
+
+use self::cone::{Arc, Cone};
+use super::{CLEARANCE, Trip, Waypoint, corridor::aim, queue::Queue};
+use crate::Mesh;
+use crate::fan::{Terrain, Turn, Wedge};
+use crate::mesh::{Bend, Cell, NONE, Spot, slice};
+use crate::point::Point;
+
+/// Paths go round the first this many obstacles of a filter that are not empty, and stop at others.
+const MAX_OBSTACLES: usize = 64;
+
+/// Marks a queued item as a root; the others are cones.
+const ROOT: u32 = 1 << 23;
+
+#[derive(Clone, Copy, Debug)]
+struct Root {
+    spot: Spot,
+    /// The length of the best way here.
+    length: i64,
+    parent: u32,
+    /// The link that leads here from the parent.
+    link: u32,
+    /// The directions in which a path that came this way can go on and be taut; `None` for all.
+    onwards: Option<Arc>,
+    is_done: bool,
+}
+
+const UNSEEN: Root = Root {
+    spot: Spot { at: Point::ZERO, cell: 0, side: 0 },
+    length: i64::MAX,
+    parent: NONE,
+    link: NONE,
+    onwards: None,
+    is_done: false,
+};
+
+/// Roots are numbered: the start, the goal, obstacles' corners, both ends of each jump, and then
+/// each wall's corner by the edge that starts there.
+const START: u32 = 0;
+const GOAL: u32 = 1;
+const OBSTACLE_ROOTS: u32 = 2;
+const JUMP_ROOTS: u32 = OBSTACLE_ROOTS + 8 * MAX_OBSTACLES as u32;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shortest {
+    roots: Vec<Root>,
+    /// The roots that are not [`UNSEEN`].
+    seen: Vec<u32>,
+    cones: Vec<Cone>,
+    /// Unused places in `cones`.
+    spare: Vec<u32>,
+    open: Queue,
+    obstacle_corners: Vec<Point>,
+    /// The cells that the goal is in: more than one if it is on a border.
+    goal_cells: Vec<u32>,
+    /// How many cells have been looked into.
+    effort: u32,
+    has_overflowed: bool,
+}
+
+impl Shortest {
+    pub(super) fn most_roots(mesh: &Mesh) -> usize {
+        JUMP_ROOTS as usize + 2 * mesh.jumps.len() + mesh.edges.len()
+    }
+
+    /// Forgets the last search.
+    pub(super) fn fit(&mut self, mesh: &Mesh) {
+        for root in self.seen.drain(..) {
+            self.roots[root as usize] = UNSEEN;
+        }
+        let roots = Self::most_roots(mesh);
+        let queued = (4 * roots + (1 << 14)).min(1 << 18);
+        self.roots.resize(roots, UNSEEN);
+        self.seen.reserve(roots);
+        self.open.reset(queued);
+        refill(&mut self.cones, queued);
+        refill(&mut self.spare, queued);
+        refill(&mut self.obstacle_corners, 8 * MAX_OBSTACLES);
+        refill(&mut self.goal_cells, MAX_GOAL_CELLS);
+        (self.effort, self.has_overflowed) = (0, false);
+    }
+
+    pub(super) fn effort(&self) -> u32 {
+        self.effort
+    }
+
+    /// Replaces `waypoints` with the shortest path. Returns false, and leaves them alone, if
+    /// obstacles seal the way or the queue overflows.
+    pub(super) fn find(&mut self, trip: &Trip<'_>, waypoints: &mut Vec<Waypoint>) -> bool {
+        let Trip { terrain, start, goal, .. } = *trip;
+        let obstacles = terrain.filter.obstacles.iter().filter(|it| it.is_present());
+        self.obstacle_corners
+            .extend(obstacles.take(MAX_OBSTACLES).flat_map(|it| it.outline(CLEARANCE)));
+        self.goal_cells.extend(touching(terrain, goal).take(MAX_GOAL_CELLS));
+        self.offer(trip, START, Root { spot: start, length: 0, ..UNSEEN });
+
+        while let Some((_, item)) = self.open.pop() {
+            if self.has_overflowed {
+                return false;
+            } else if item == ROOT | GOAL {
+                self.trace(waypoints);
+                return true;
+            } else if item & ROOT != 0 {
+                self.expand_root(trip, item & !ROOT);
+            } else {
+                self.spare.push(item);
+                self.expand_cone(trip, self.cones[item as usize]);
+            }
+        }
+        false
+    }
+
+    fn trace(&self, waypoints: &mut Vec<Waypoint>) {
+        waypoints.clear();
+        let mut number = GOAL;
+        while let Some(root) = self.roots.get(number as usize) {
+            waypoints.push(Waypoint { spot: root.spot, link: root.link });
+            number = root.parent;
+        }
+        waypoints.reverse();
+        waypoints.dedup_by(|next, last| next.spot.at == last.spot.at && next.link == NONE);
+    }
+
+    fn expand_root(&mut self, trip: &Trip<'_>, number: u32) {
+        let root = self.roots[number as usize];
+        if root.is_done {
+            return;
+        }
+        self.roots[number as usize].is_done = true;
+        let mesh = trip.terrain.mesh;
+        let jump = number.checked_sub(JUMP_ROOTS).filter(|offset| offset % 2 == 0);
+        if let Some(jump) = jump.and_then(|offset| mesh.jumps.get(offset as usize / 2)) {
+            let length = root.length + jump.from.at.distance(jump.to.at);
+            let landing = Root { spot: jump.to, length, parent: number, link: jump.link, ..UNSEEN };
+            return self.offer(trip, number + 1, landing);
+        }
+        for cell in touching(trip.terrain, root.spot) {
+            if let Some(cone) = self.look(trip, number, cell, NONE, root.onwards) {
+                self.queue(trip, cone);
+            }
+        }
+    }
+
+    /// Follows a cone for as long as it does not branch, which spares the queue.
+    fn expand_cone(&mut self, trip: &Trip<'_>, mut cone: Cone) {
+        if self.roots[cone.root as usize].length != cone.length {
+            return;
+        }
+        loop {
+            let edge = trip.terrain.mesh.edge(cone.edge);
+            let queued = self.cones.len() - self.spare.len();
+            let Some(next) = self.look(trip, cone.root, edge.neighbour, edge.twin, Some(cone.arc))
+            else {
+                return;
+            };
+            if queued != self.cones.len() - self.spare.len() {
+                return self.queue(trip, next);
+            }
+            cone = next;
+        }
+    }
+
+    /// Looks from a root into a cell, through its edge `entry` if the root is outside it. Offers
+    /// the roots in sight, and queues the cones that go on, except one, which it returns.
+    fn look(
+        &mut self,
+        trip: &Trip<'_>,
+        root: u32,
+        number: u32,
+        entry: u32,
+        arc: Option<Arc>,
+    ) -> Option<Cone> {
+        self.effort += 1;
+        let Terrain { mesh, .. } = trip.terrain;
+        let Root { spot: Spot { at: eye, .. }, length, .. } = self.roots[root as usize];
+        let cell = mesh.cell(number);
+        let sees = |point: Point| arc.is_none_or(|arc| arc.holds(point - eye));
+        self.offer_landmarks(trip, root, number, sees);
+
+        let mut last = None;
+        let shared = if entry == NONE { [NONE; 2] } else { [entry, cell.after(entry)] };
+        for (index, edge) in cell.edges.clone().zip(mesh.edges_of(cell)) {
+            let corner = edge.line.from;
+            if edge.bend == Bend::Maybe && !shared.contains(&index) && corner != eye && sees(corner)
+            {
+                self.offer_corner(trip, root, Wedge { cell: number, edge: index });
+            }
+            if index == entry || trip.terrain.beyond(cell, edge).is_none() {
+                continue;
+            }
+            let whole = Arc::between(edge.line.from - eye, edge.line.to - eye);
+            if let Some(arc) =
+                whole.and_then(|whole| arc.map_or(Some(whole), |it| it.within(whole)))
+                && let Some(cone) = last.replace(Cone { root, length, edge: index, arc })
+            {
+                self.queue(trip, cone);
+            }
+        }
+        last
+    }
+
+    /// Offers what is in a cell besides its own corners.
+    fn offer_landmarks(
+        &mut self,
+        trip: &Trip<'_>,
+        root: u32,
+        number: u32,
+        sees: impl Fn(Point) -> bool,
+    ) {
+        let Terrain { mesh, filter, .. } = trip.terrain;
+        let cell: &Cell = mesh.cell(number);
+        if self.goal_cells.contains(&number) && sees(trip.goal.at) {
+            self.offer_leg(trip, root, GOAL, trip.goal, None);
+        }
+        for (index, jump) in cell.jumps.clone().zip(slice(&mesh.jumps, &cell.jumps)) {
+            if sees(jump.from.at) && mesh.may_jump(jump, filter) {
+                self.offer_leg(trip, root, JUMP_ROOTS + 2 * index, jump.from, None);
+            }
+        }
+        for index in 0..self.obstacle_corners.len() {
+            let at = self.obstacle_corners[index];
+            if cell.bounds.contains(at) && sees(at) && mesh.contains(cell, at) {
+                let spot = Spot::new(at, number);
+                self.offer_leg(trip, root, OBSTACLE_ROOTS + index as u32, spot, None);
+            }
+        }
+    }
+
+    fn offer_corner(&mut self, trip: &Trip<'_>, root: u32, wedge: Wedge) {
+        let Terrain { mesh, .. } = trip.terrain;
+        let Some((first, right)) = trip.terrain.wall(wedge, Turn::Right) else { return };
+        let Some((_, left)) = trip.terrain.wall(wedge, Turn::Left) else { return };
+        let at = right.line.from;
+        let ahead = at - self.roots[root as usize].spot.at;
+        if let Some(shadow) = Arc::shadow(ahead, right.line.along(), -left.line.along()) {
+            let number = JUMP_ROOTS + 2 * mesh.jumps.len() as u32 + first.edge;
+            self.offer_leg(trip, root, number, Spot::new(at, wedge.cell), Some(shadow));
+        }
+    }
+
+    fn offer_leg(
+        &mut self,
+        trip: &Trip<'_>,
+        parent: u32,
+        to: u32,
+        spot: Spot,
+        onwards: Option<Arc>,
+    ) {
+        let from = &self.roots[parent as usize];
+        let length = from.length + from.spot.at.distance(spot.at);
+        if length < self.roots[to as usize].length && !trip.is_blocked(from.spot.at, spot.at) {
+            self.offer(trip, to, Root { spot, length, parent, onwards, ..UNSEEN });
+        }
+    }
+
+    fn offer(&mut self, trip: &Trip<'_>, number: u32, root: Root) {
+        let best = &mut self.roots[number as usize];
+        self.has_overflowed |= self.open.is_full();
+        if root.length >= best.length || self.has_overflowed {
+            return;
+        }
+        if best.length == UNSEEN.length {
+            self.seen.push(number);
+        }
+        *best = root;
+        self.open.push(root.length + root.spot.at.distance(trip.goal.at), ROOT | number);
+    }
+
+    fn queue(&mut self, trip: &Trip<'_>, cone: Cone) {
+        self.has_overflowed |= self.open.is_full();
+        if self.has_overflowed {
+            return;
+        }
+        let (eye, goal) = (self.roots[cone.root as usize].spot.at, trip.goal.at);
+        let through = aim(cone.arc.clip(eye, trip.terrain.mesh.edge(cone.edge).line), eye, goal);
+        let item = self.spare.pop().unwrap_or(self.cones.len() as u32);
+        match self.cones.get_mut(item as usize) {
+            Some(place) => *place = cone,
+            None => self.cones.push(cone),
+        }
+        self.open.push(cone.length + eye.distance(through) + through.distance(goal), item);
+    }
+}
+
+const MAX_GOAL_CELLS: usize = 64;
+
+fn refill<T>(items: &mut Vec<T>, room: usize) {
+    items.clear();
+    items.reserve(room);
+}
+
+/// The cells that `spot` is in or on the border of, as far as they can be walked between there.
+fn touching(terrain: Terrain<'_>, spot: Spot) -> impl Iterator<Item = u32> {
+    let cell = terrain.mesh.cell(spot.cell);
+    let edges = cell.edges.clone().zip(terrain.mesh.edges_of(cell));
+    let vertex = edges.clone().find(|(_, edge)| edge.line.from == spot.at);
+    let wedge = vertex.map(|(edge, _)| Wedge { cell: spot.cell, edge });
+    let fan = wedge.into_iter().flat_map(move |wedge| {
+        let has_wall = terrain.wall(wedge, Turn::Left).is_some();
+        let right = terrain.fan(wedge, Turn::Right).skip(1).filter(move |_| has_wall);
+        terrain.fan(wedge, Turn::Left).skip(1).chain(right).map(|wedge| wedge.cell)
+    });
+    let across = edges.filter(move |(_, edge)| {
+        wedge.is_none() && edge.line.holds(spot.at) && terrain.beyond(cell, edge).is_some()
+    });
+    [spot.cell].into_iter().chain(fan).chain(across.map(|(_, edge)| edge.neighbour))
+}
