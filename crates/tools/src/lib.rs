@@ -1,1 +1,88 @@
 //! The commands that every Midlane game gets.
+//!
+//! A game's whole `main`:
+//!
+//! ```no_run
+//! # fn main_of(game: impl midlane_world::Game) -> std::process::ExitCode {
+//! midlane_tools::Cli::new(game).players(6).web_dir("target/web").run()
+//! # }
+//! ```
+
+#![forbid(unsafe_code)]
+#![allow(
+    clippy::disallowed_types,
+    clippy::disallowed_methods,
+    reason = "commands read files and clocks, and report in floats"
+)]
+
+mod failure;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+use midlane_world::Game;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+#[derive(Parser)]
+#[command(version, about = "Plays, serves and tests a Midlane game", long_about = None)]
+struct Arguments {
+    /// Log matches and players to standard error; twice for carriers too
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// A game's command line.
+#[must_use = "nothing happens until `run` is called"]
+pub struct Cli<G: Game> {
+    game: Arc<G>,
+    players: u8,
+    web_dir: Option<PathBuf>,
+}
+
+impl<G: Game> Cli<G> {
+    /// The command line for `game`: two players a match, no web client and no window.
+    pub fn new(game: G) -> Self {
+        Self { game: Arc::new(game), players: 2, web_dir: None }
+    }
+
+    /// The seats in a match of `play` and `serve`, unless `--players` says otherwise.
+    pub fn players(self, players: u8) -> Self {
+        Self { players, ..self }
+    }
+
+    /// The folder of the built web client, unless `--web-dir` says otherwise.
+    pub fn web_dir(self, folder: impl Into<PathBuf>) -> Self {
+        Self { web_dir: Some(folder.into()), ..self }
+    }
+
+    /// Runs the command that the process was started with. The exit code is 0 when it is done, 1
+    /// when the check or the run failed, and 2 for a wrong call or an unreadable input.
+    pub fn run(self) -> ExitCode {
+        let Arguments { verbose, command } = Arguments::parse();
+        start_logging(verbose);
+        self.dispatch(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+
+    fn dispatch(self, command: Command) -> Result<(), Failure> {
+        match command {}
+    }
+}
+
+/// Only our own crates are heard: the others warn of things that a user can do nothing about.
+fn start_logging(verbose: u8) {
+    let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(verbose.min(2))];
+    let to_stderr = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    let ours = Targets::new().with_target("midlane", level);
+    // A game that has set up logging itself keeps its own.
+    tracing_subscriber::registry().with(to_stderr).with(ours).try_init().ok();
+}

@@ -1,1 +1,0 @@
-//! The midlane command, with Journey as its game.
