@@ -13,6 +13,8 @@ use crate::{Circle, Fx, Vec2};
 
 /// Slots in a block.
 pub(super) const WIDTH: usize = 8;
+/// So that a kernel may read some numbers past the last that it wants.
+const SPARE_BLOCKS: usize = super::LIST_STEP / WIDTH;
 const MAX_CELLS_PER_SIDE: i64 = 512;
 /// Within this, differences and sums fit in 32 bits, and sums of their squares in 64.
 const LIMIT: i32 = (1 << 30) - 1;
@@ -109,8 +111,10 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn new(low: Vec2, high: Vec2, cell: Fx, capacity: usize) -> Self {
-        let (across, down) = (Axis::new(low.x, high.x, cell), Axis::new(low.y, high.y, cell));
-        let column = || vec![Lanes::default(); capacity / WIDTH + down.cells()];
+        // Each row costs a query a little, and each column nothing, so cells are tall and narrow.
+        let (across, down) =
+            (Axis::new(low.x, high.x, cell / 2), Axis::new(low.y, high.y, cell * 2));
+        let column = || vec![Lanes::default(); capacity / WIDTH + down.cells() + SPARE_BLOCKS];
         let mut slot_numbers = column();
         flat_mut(&mut slot_numbers).iter_mut().zip(0..).for_each(|(slot, number)| *slot = number);
         Self {
@@ -195,21 +199,9 @@ impl Index {
         };
         let ((left, right), (top, bottom)) =
             (cells(self.across, probe.x), cells(self.down, probe.y));
-        let stride = self.across.cells() + 1;
+        let (stride, starts) = (self.across.cells() + 1, &self.starts[..]);
         (top..bottom).map(move |row| {
-            self.starts[row * stride + left] as usize..self.starts[row * stride + right] as usize
+            starts[row * stride + left] as usize..starts[row * stride + right] as usize
         })
-    }
-
-    /// The `[x, y, radius, groups]` of each block in `blocks`.
-    #[inline(always)]
-    pub(super) fn blocks(&self, blocks: Range<usize>) -> impl Iterator<Item = [&Lanes; 4]> {
-        let [x, y, radius, groups] =
-            [&self.x, &self.y, &self.radius, &self.groups].map(|it| &it[blocks.clone()]);
-        x.iter()
-            .zip(y)
-            .zip(radius)
-            .zip(groups)
-            .map(|(((x, y), radius), groups)| [x, y, radius, groups])
     }
 }

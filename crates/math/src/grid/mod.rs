@@ -6,7 +6,7 @@ mod kernel;
 use core::fmt;
 
 use index::{Index, Lanes, Probe};
-use kernel::Kernel;
+use kernel::{Kernel, LIST_STEP, Query};
 
 use crate::{Circle, Fx, Vec2};
 
@@ -35,6 +35,7 @@ use crate::{Circle, Fx, Vec2};
 pub struct Grid {
     index: Index,
     kernel: Kernel,
+    block_list: Vec<u32>,
     /// What a query found, with room for a kernel to write whole lanes past the end.
     found: Vec<u32>,
     /// For each slot of the index, the teams that see it.
@@ -100,18 +101,26 @@ impl Grid {
     /// An empty grid for `capacity` bodies, with cells over the box from `low` to `high`.
     ///
     /// Bodies outside the box are still found, more slowly. A good `cell` is about the radius of a
-    /// typical query; it is rounded up to a power of two, and until there are at most 512 a side.
+    /// typical query. It is a hint: sizes are powers of two, with at most 512 cells a side.
     pub fn new(low: Vec2, high: Vec2, cell: Fx, capacity: usize) -> Self {
         let index = Index::new(low.min(high), low.max(high), cell, capacity);
         let found = vec![0; capacity + index::WIDTH];
         let seen_by = vec![Lanes::default(); index.ids.len()];
-        Self { index, kernel: Kernel::fastest(), found, seen_by }
+        let block_list = vec![0; index.ids.len() + LIST_STEP];
+        Self { index, kernel: Kernel::fastest(), block_list, found, seen_by }
     }
 
-    /// The same grid without vector instructions: the reference for tests and benchmarks.
+    /// The same grid without vector instructions, as on a machine that has none.
     #[must_use]
     pub fn scalar(self) -> Self {
-        Self { kernel: Kernel::SCALAR, ..self }
+        Self { kernel: Kernel::scalar::<false>(), ..self }
+    }
+
+    /// The same grid with a branch for each body: a baseline for benchmarks.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn plain(self) -> Self {
+        Self { kernel: Kernel::scalar::<true>(), ..self }
     }
 
     /// What its queries run on: `avx2`, `neon`, `simd128` or `scalar`.
@@ -137,8 +146,9 @@ impl Grid {
     /// else is in the grid, as a client that sees only part of the world needs.
     #[inline]
     pub fn within(&mut self, area: Circle, groups: u32) -> &[u32] {
-        let probe = Probe::new(area, groups);
-        let count = self.kernel.select(&self.index, probe, &self.index.ids, &mut self.found);
+        let (index, probe) = (&self.index, Probe::new(area, groups));
+        let query = Query { index, probe, block_list: &mut self.block_list };
+        let count = self.kernel.select(query, &index.ids, &mut self.found);
         &self.found[..count]
     }
 
@@ -146,7 +156,8 @@ impl Grid {
     /// tie, the lowest id.
     pub fn nearest(&mut self, area: Circle, groups: u32) -> Option<u32> {
         let (index, probe) = (&self.index, Probe::new(area, groups));
-        let count = self.kernel.select(index, probe, &index.slot_numbers, &mut self.found);
+        let query = Query { index, probe, block_list: &mut self.block_list };
+        let count = self.kernel.select(query, &index.slot_numbers, &mut self.found);
         let rank =
             |&slot: &u32| (probe.distance_squared(index, slot as usize), index.id(slot as usize));
         self.found[..count].iter().map(rank).min().map(|(_, id)| id)
@@ -160,15 +171,39 @@ impl Grid {
         let index = &self.index;
         self.seen_by[..index.blocks_in_use()].fill(Lanes::default());
         for eye in eyes {
-            self.kernel.mark(
-                index,
-                Probe::new(eye.sight, eye.groups),
-                eye.teams,
-                &mut self.seen_by,
-            );
+            let probe = Probe::new(eye.sight, eye.groups);
+            let query = Query { index, probe, block_list: &mut self.block_list };
+            self.kernel.mark(query, eye.teams, &mut self.seen_by);
         }
+        self.sightings()
+    }
+
+    /// As [`vision`](Self::vision), where `is_clear(eye's index, body's id)` must also hold: that no
+    /// wall is between them, say. It is asked only about bodies in sight that are still unseen.
+    pub fn vision_where(
+        &mut self,
+        eyes: impl IntoIterator<Item = Eye>,
+        mut is_clear: impl FnMut(usize, u32) -> bool,
+    ) -> impl Iterator<Item = (u32, u32)> {
+        let index = &self.index;
+        let seen_by = index::flat_mut(&mut self.seen_by[..index.blocks_in_use()]);
+        seen_by.fill(0);
+        for (number, eye) in eyes.into_iter().enumerate() {
+            let probe = Probe::new(eye.sight, eye.groups);
+            let query = Query { index, probe, block_list: &mut self.block_list };
+            let count = self.kernel.select(query, &index.slot_numbers, &mut self.found);
+            for slot in self.found[..count].iter().map(|&slot| slot as usize) {
+                if eye.teams & !seen_by[slot] != 0 && is_clear(number, index.id(slot)) {
+                    seen_by[slot] |= eye.teams;
+                }
+            }
+        }
+        self.sightings()
+    }
+
+    fn sightings(&self) -> impl Iterator<Item = (u32, u32)> {
         let seen_by = index::flat(&self.seen_by);
-        index.ids_and_slots().map(|(id, slot)| (id, seen_by[slot]))
+        self.index.ids_and_slots().map(|(id, slot)| (id, seen_by[slot]))
     }
 }
 

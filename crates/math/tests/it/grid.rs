@@ -61,7 +61,8 @@ fn every_kernel_finds_what_testing_each_body_finds() {
                     .iter()
                     .zip(2..)
                     .map(|(&(sight, groups), bit)| Eye::new(sight, 1 << bit).seeing(groups));
-                assert_eq!(grid.vision(eyes).collect::<Vec<_>>(), expected);
+                assert_eq!(grid.vision(eyes.clone()).collect::<Vec<_>>(), expected);
+                assert_eq!(grid.vision_where(eyes, |_, _| true).collect::<Vec<_>>(), expected);
             }
         }
     }
@@ -78,6 +79,20 @@ fn bodies_hidden_from_a_client_do_not_reorder_the_rest() {
     let visible: Vec<_> = server.within(area, 1).iter().copied().filter(|id| id % 3 == 0).collect();
     assert!(visible.len() > 10);
     assert_eq!(client.within(area, 1), visible);
+}
+
+#[test]
+fn walls_are_asked_about_only_until_a_body_is_seen() {
+    let spot = Circle::new(Vec2::ZERO, Fx::ONE);
+    let [mut grid, _] = grids(fx!(4), 2);
+    grid.rebuild(bodies(&[(spot, 1); 2])).unwrap();
+    let mut asked = Vec::new();
+    let is_clear = |eye, id| {
+        asked.push((eye, id));
+        id == 1
+    };
+    assert!(grid.vision_where([Eye::new(spot, 4); 2], is_clear).eq([(0, 0), (1, 4)]));
+    assert_eq!(asked, [(0, 0), (0, 1), (1, 0)]);
 }
 
 #[test]

@@ -4,13 +4,14 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::blocks::{KEPT_LANES, block_runs};
-use crate::grid::index::{Index, Lanes, Probe, WIDTH};
+use super::Query;
+use super::blocks::{self, Block, KEPT_LANES};
+use crate::grid::index::{Lanes, Probe};
 
 /// Lanes whose sign bit is set where `probe` misses the body.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn misses(probe: Probe, [x, y, radius, groups]: [&Lanes; 4]) -> __m256i {
+fn misses(probe: Probe, [x, y, radius, groups]: Block) -> __m256i {
     let dx = _mm256_sub_epi32(cast(*x), _mm256_set1_epi32(probe.x));
     let dy = _mm256_sub_epi32(cast(*y), _mm256_set1_epi32(probe.y));
     let reach = _mm256_add_epi32(cast(*radius), _mm256_set1_epi32(probe.radius));
@@ -28,28 +29,19 @@ fn misses(probe: Probe, [x, y, radius, groups]: [&Lanes; 4]) -> __m256i {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn select(index: &Index, probe: Probe, values: &[Lanes], found: &mut [u32]) -> usize {
-    let mut count = 0;
-    for run in block_runs(index, probe) {
-        for (block, values) in index.blocks(run.clone()).zip(&values[run]) {
-            let hits = !_mm256_movemask_ps(_mm256_castsi256_ps(misses(probe, block))) as u8;
-            let order =
-                _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(KEPT_LANES[usize::from(hits)])));
-            let packed: [u32; WIDTH] = cast(_mm256_permutevar8x32_epi32(cast(*values), order));
-            found[count..][..WIDTH].copy_from_slice(&packed);
-            count += hits.count_ones() as usize;
-        }
-    }
-    count
+pub(super) fn select(query: Query, values: &[Lanes], found: &mut [u32]) -> usize {
+    let test = |probe, block: Block| !_mm256_movemask_ps(cast(misses(probe, block))) as u8;
+    blocks::select(query, values, found, test, |hits, values, room| {
+        let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(KEPT_LANES[usize::from(hits)])));
+        *room = cast(_mm256_permutevar8x32_epi32(cast(*values), order));
+    })
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn mark(index: &Index, probe: Probe, teams: u32, seen_by: &mut [Lanes]) {
+pub(super) fn mark(query: Query, teams: u32, seen_by: &mut [Lanes]) {
     let teams = _mm256_set1_epi32(teams as i32);
-    for run in block_runs(index, probe) {
-        for (block, seen_by) in index.blocks(run.clone()).zip(&mut seen_by[run]) {
-            let seen = _mm256_andnot_si256(_mm256_srai_epi32::<31>(misses(probe, block)), teams);
-            *seen_by = cast(_mm256_or_si256(cast(*seen_by), seen));
-        }
-    }
+    blocks::mark(query, seen_by, |probe, block, seen_by| {
+        let seen = _mm256_andnot_si256(_mm256_srai_epi32::<31>(misses(probe, block)), teams);
+        *seen_by = cast(_mm256_or_si256(cast(*seen_by), seen));
+    });
 }

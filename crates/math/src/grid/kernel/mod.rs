@@ -13,17 +13,29 @@ mod simd128;
 
 use super::index::{Index, Lanes, Probe};
 
+/// How many block numbers are listed at once, wanted or not.
+pub(super) const LIST_STEP: usize = 16;
+
+/// What a kernel is asked, and its scratch memory.
+pub(super) struct Query<'a> {
+    pub(super) index: &'a Index,
+    pub(super) probe: Probe,
+    /// Room for the number of every block, and [`LIST_STEP`] more.
+    pub(super) block_list: &'a mut [u32],
+}
+
 /// The loops in one instruction set, which this machine is known to have.
 #[derive(Clone, Copy)]
 pub(super) struct Kernel {
     name: &'static str,
-    select: unsafe fn(&Index, Probe, &[Lanes], &mut [u32]) -> usize,
-    mark: unsafe fn(&Index, Probe, u32, &mut [Lanes]),
+    select: unsafe fn(Query, &[Lanes], &mut [u32]) -> usize,
+    mark: unsafe fn(Query, u32, &mut [Lanes]),
 }
 
 impl Kernel {
-    pub(super) const SCALAR: Self =
-        Self { name: "scalar", select: scalar::select, mark: scalar::mark };
+    pub(super) const fn scalar<const PLAIN: bool>() -> Self {
+        Self { name: "scalar", select: scalar::select::<PLAIN>, mark: scalar::mark::<PLAIN> }
+    }
 
     pub(super) fn fastest() -> Self {
         #[cfg(target_arch = "x86_64")]
@@ -39,7 +51,7 @@ impl Kernel {
             all(target_arch = "wasm32", target_feature = "simd128") => {
                 Self { name: "simd128", select: simd128::select, mark: simd128::mark }
             }
-            _ => Self::SCALAR,
+            _ => Self::scalar::<false>(),
         }
     }
 
@@ -47,23 +59,17 @@ impl Kernel {
         self.name
     }
 
-    /// Copies `values` of the slots that `probe` touches to the front of `found`, and counts them.
+    /// Copies `values` of the slots that `query` touches to the front of `found`, and counts them.
     #[inline]
-    pub(super) fn select(
-        self,
-        index: &Index,
-        probe: Probe,
-        values: &[Lanes],
-        found: &mut [u32],
-    ) -> usize {
+    pub(super) fn select(self, query: Query, values: &[Lanes], found: &mut [u32]) -> usize {
         // SAFETY: its only requirement is its instruction set, which `fastest` detected.
-        unsafe { (self.select)(index, probe, values, found) }
+        unsafe { (self.select)(query, values, found) }
     }
 
-    /// Adds the bits of `teams` to `seen_by`, at the slots that `probe` touches.
+    /// Adds the bits of `teams` to `seen_by`, at the slots that `query` touches.
     #[inline]
-    pub(super) fn mark(self, index: &Index, probe: Probe, teams: u32, seen_by: &mut [Lanes]) {
+    pub(super) fn mark(self, query: Query, teams: u32, seen_by: &mut [Lanes]) {
         // SAFETY: its only requirement is its instruction set, which `fastest` detected.
-        unsafe { (self.mark)(index, probe, teams, seen_by) }
+        unsafe { (self.mark)(query, teams, seen_by) }
     }
 }

@@ -4,8 +4,9 @@ use core::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::blocks::{KEPT_BYTES, block_runs, halves};
-use crate::grid::index::{Index, Lanes, Probe};
+use super::Query;
+use super::blocks::{self, Block, half, pack_halves};
+use crate::grid::index::{Lanes, Probe};
 
 /// All ones in the lanes where `probe` touches the body.
 #[inline]
@@ -22,33 +23,26 @@ fn hits(probe: Probe, [x, y, radius, groups]: [[u32; 4]; 4]) -> uint32x4_t {
 }
 
 #[target_feature(enable = "neon")]
-pub(super) fn select(index: &Index, probe: Probe, values: &[Lanes], found: &mut [u32]) -> usize {
-    let mut count = 0;
-    for run in block_runs(index, probe) {
-        for (block, values) in index.blocks(run.clone()).zip(&values[run]) {
-            for (half, values) in halves(block).into_iter().zip(cast::<_, [uint8x16_t; 2]>(*values))
-            {
-                let hits = vaddvq_u32(vandq_u32(hits(probe, half), cast([1_u32, 2, 4, 8])));
-                let packed: [u32; 4] =
-                    cast(vqtbl1q_u8(values, cast(KEPT_BYTES[hits as usize % 16])));
-                found[count..][..4].copy_from_slice(&packed);
-                count += hits.count_ones() as usize;
-            }
-        }
-    }
-    count
+pub(super) fn select(query: Query, values: &[Lanes], found: &mut [u32]) -> usize {
+    let test = |probe, block: Block| {
+        let bits =
+            |which, weights: [u32; 4]| vandq_u32(hits(probe, half(block, which)), cast(weights));
+        vaddvq_u32(vorrq_u32(bits(0, [1, 2, 4, 8]), bits(1, [16, 32, 64, 128]))) as u8
+    };
+    blocks::select(query, values, found, test, |hits, values, room| {
+        pack_halves(hits, values, room, |values, order| {
+            cast(vqtbl1q_u8(cast(values), cast(order)))
+        });
+    })
 }
 
 #[target_feature(enable = "neon")]
-pub(super) fn mark(index: &Index, probe: Probe, teams: u32, seen_by: &mut [Lanes]) {
+pub(super) fn mark(query: Query, teams: u32, seen_by: &mut [Lanes]) {
     let teams = vdupq_n_u32(teams);
-    for run in block_runs(index, probe) {
-        for (block, seen_by) in index.blocks(run.clone()).zip(&mut seen_by[run]) {
-            for (half, seen_by) in
-                halves(block).into_iter().zip(bytemuck::cast_mut::<_, [uint32x4_t; 2]>(seen_by))
-            {
-                *seen_by = vorrq_u32(*seen_by, vandq_u32(hits(probe, half), teams));
-            }
-        }
-    }
+    blocks::mark(query, seen_by, |probe, block, seen_by| {
+        let reveal =
+            |which, before| vorrq_u32(before, vandq_u32(hits(probe, half(block, which)), teams));
+        let [first, second] = cast(*seen_by);
+        *seen_by = cast([reveal(0, first), reveal(1, second)]);
+    });
 }

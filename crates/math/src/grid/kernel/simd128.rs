@@ -4,8 +4,9 @@ use core::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::blocks::{KEPT_BYTES, block_runs, halves};
-use crate::grid::index::{Index, Lanes, Probe};
+use super::Query;
+use super::blocks::{self, Block, half, pack_halves};
+use crate::grid::index::{Lanes, Probe};
 
 /// All ones in the lanes where `probe` touches the body.
 #[inline]
@@ -22,31 +23,24 @@ fn hits(probe: Probe, [x, y, radius, groups]: [[u32; 4]; 4]) -> v128 {
     v128_andnot(near, i32x4_eq(v128_and(cast(groups), u32x4_splat(probe.groups)), zero))
 }
 
-pub(super) fn select(index: &Index, probe: Probe, values: &[Lanes], found: &mut [u32]) -> usize {
-    let mut count = 0;
-    for run in block_runs(index, probe) {
-        for (block, values) in index.blocks(run.clone()).zip(&values[run]) {
-            for (half, values) in halves(block).into_iter().zip(cast::<_, [v128; 2]>(*values)) {
-                let hits = i32x4_bitmask(hits(probe, half));
-                let packed: [u32; 4] =
-                    cast(u8x16_swizzle(values, cast(KEPT_BYTES[usize::from(hits % 16)])));
-                found[count..][..4].copy_from_slice(&packed);
-                count += hits.count_ones() as usize;
-            }
-        }
-    }
-    count
+pub(super) fn select(query: Query, values: &[Lanes], found: &mut [u32]) -> usize {
+    let test = |probe, block: Block| {
+        let bits = |which| i32x4_bitmask(hits(probe, half(block, which)));
+        bits(0) | bits(1) << 4
+    };
+    blocks::select(query, values, found, test, |hits, values, room| {
+        pack_halves(hits, values, room, |values, order| {
+            cast(u8x16_swizzle(cast(values), cast(order)))
+        });
+    })
 }
 
-pub(super) fn mark(index: &Index, probe: Probe, teams: u32, seen_by: &mut [Lanes]) {
+pub(super) fn mark(query: Query, teams: u32, seen_by: &mut [Lanes]) {
     let teams = u32x4_splat(teams);
-    for run in block_runs(index, probe) {
-        for (block, seen_by) in index.blocks(run.clone()).zip(&mut seen_by[run]) {
-            for (half, seen_by) in
-                halves(block).into_iter().zip(bytemuck::cast_mut::<_, [v128; 2]>(seen_by))
-            {
-                *seen_by = v128_or(*seen_by, v128_and(hits(probe, half), teams));
-            }
-        }
-    }
+    blocks::mark(query, seen_by, |probe, block, seen_by| {
+        let reveal =
+            |which, before| v128_or(before, v128_and(hits(probe, half(block, which)), teams));
+        let [first, second] = cast(*seen_by);
+        *seen_by = cast([reveal(0, first), reveal(1, second)]);
+    });
 }
