@@ -60,6 +60,8 @@ mod server;
 pub mod sim;
 mod stats;
 mod ticket;
+#[cfg(feature = "typed")]
+pub mod typed;
 mod wire;
 
 pub use address::Address;

@@ -32,3 +32,6 @@ pub const MAX_CONNECTIONS: usize = 1 << 14;
 
 /// The back-off stops here, so that a match's inputs and snapshots always pass.
 pub const MIN_RATE_BYTES_PER_S: u32 = 6000;
+
+/// The most typed calls that wait for a response on one connection.
+pub const MAX_OPEN_CALLS: usize = 256;

@@ -10,7 +10,7 @@ use crate::limits::IP_UDP_BYTES;
 pub struct Stats {
     /// The smoothed round trip, without the time for which the other end held its answer.
     pub rtt: Duration,
-    /// The mean distance of a round trip from the smoothed one.
+    /// The mean difference between one round trip and the next.
     pub jitter: Duration,
     /// The share of this end's last few hundred packets that was lost, in millionths.
     pub loss_ppm: u32,

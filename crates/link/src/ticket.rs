@@ -28,12 +28,12 @@ pub struct Claims {
 
 impl Claims {
     /// The player of a seat. A seat has one connection at a time.
-    pub fn player(room: u64, seat: u8) -> Self {
+    pub const fn player(room: u64, seat: u8) -> Self {
         Self { room, seat, spectator: false }
     }
 
     /// One of any number of spectators, who watches from a seat without taking it.
-    pub fn spectator(room: u64, seat: u8) -> Self {
+    pub const fn spectator(room: u64, seat: u8) -> Self {
         Self { room, seat, spectator: true }
     }
 

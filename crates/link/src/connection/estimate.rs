@@ -9,32 +9,37 @@ const MILLION: u32 = 1_000_000;
 /// The round trip, smoothed as in RFC 6298.
 pub(super) struct RoundTrip {
     pub(super) smoothed: Duration,
+    deviation: Duration,
+    /// The mean step from one sample to the next, as in RFC 3550. Unlike the deviation, it stays
+    /// small while a queue fills.
     pub(super) jitter: Duration,
-    sampled: bool,
+    latest: Option<Duration>,
 }
 
 impl RoundTrip {
     /// Starts from a guess, which the first sample replaces.
     pub(super) fn new(guess: Duration) -> Self {
-        Self { smoothed: guess, jitter: guess / 8, sampled: false }
+        Self { smoothed: guess, deviation: guess / 8, jitter: Duration::ZERO, latest: None }
     }
 
     pub(super) fn sample(&mut self, rtt: Duration) {
-        if !self.sampled {
-            *self = Self { sampled: true, ..Self::new(rtt) };
+        match self.latest {
+            Some(latest) => self.jitter = (self.jitter * 15 + latest.abs_diff(rtt)) / 16,
+            None => *self = Self::new(rtt),
         }
-        self.jitter = (self.jitter * 7 + self.smoothed.abs_diff(rtt)) / 8;
+        self.latest = Some(rtt);
+        self.deviation = (self.deviation * 7 + self.smoothed.abs_diff(rtt)) / 8;
         self.smoothed = (self.smoothed * 7 + rtt) / 8;
     }
 
     /// How long after sending a reliable message its acknowledgement is overdue.
     pub(super) fn timeout(&self) -> Duration {
-        self.smoothed + self.jitter * 3 + ACK_DELAY + Duration::from_millis(2)
+        self.smoothed + self.deviation * 3 + ACK_DELAY + Duration::from_millis(2)
     }
 
     /// How much later than a packet another may have been sent, and still overtake it.
     pub(super) fn reordering(&self) -> Duration {
-        self.smoothed / 8 + self.jitter * 3
+        self.smoothed / 8 + self.deviation * 3
     }
 }
 

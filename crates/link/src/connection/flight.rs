@@ -9,12 +9,20 @@ use crate::packet::{Ack, Violation};
 /// The most packets remembered. An older one is taken as lost.
 const MAX_PACKETS: usize = 1024;
 
+/// What there is to learn from a packet's arrival.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Notes {
+    /// What its acknowledgement frame reported.
+    pub(super) report: Report,
+    /// If it held a large piece, the window under which it was sent.
+    pub(super) window_bytes: Option<u32>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Sent {
     pub(super) at: Duration,
     pub(super) datagram_bytes: u16,
-    /// What its acknowledgement frame reported.
-    pub(super) report: Report,
+    pub(super) notes: Notes,
     pub(super) acked: bool,
     /// Where its entries in [`Flight::pieces`] end, counted from the connection's first.
     pieces_end: u64,
@@ -57,12 +65,12 @@ impl Flight {
     }
 
     /// Notes that packet as sent.
-    pub(super) fn push(&mut self, at: Duration, datagram_bytes: usize, report: Report) {
+    pub(super) fn push(&mut self, at: Duration, datagram_bytes: usize, notes: Notes) {
         let pieces_end = self.pieces_start + self.pieces.len() as u64;
         self.packets.push_back(Sent {
             at,
             datagram_bytes: datagram_bytes as u16,
-            report,
+            notes,
             acked: false,
             pieces_end,
         });

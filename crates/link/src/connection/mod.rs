@@ -7,6 +7,8 @@ mod inbox;
 mod outbox;
 mod receive;
 mod ring;
+#[cfg(test)]
+mod tests;
 mod throttle;
 mod transmit;
 mod unreliable;

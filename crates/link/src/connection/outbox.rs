@@ -208,11 +208,10 @@ impl Outbox {
         }
     }
 
-    /// Notes that a piece has arrived. Gives its size if that is news and the piece is large.
-    pub(super) fn acknowledge(&mut self, sequence: u64) -> Option<usize> {
-        let piece = self.unacked(sequence)?;
+    /// Notes that a piece has arrived.
+    pub(super) fn acknowledge(&mut self, sequence: u64) {
+        let Some(piece) = self.unacked(sequence) else { return };
         piece.acked = true;
-        let large_bytes = (!piece.small).then_some(piece.length.into());
         while let Some(piece) = self.pieces.pop_front_if(|piece| piece.acked) {
             self.bytes.drain(..usize::from(piece.length));
             self.bytes_start += u64::from(piece.length);
@@ -223,7 +222,6 @@ impl Outbox {
             self.bytes.shrink_to(KEPT_BYTES);
             self.pieces.shrink_to(WINDOW_PIECES);
         }
-        large_bytes
     }
 
     /// Notes that a packet with this piece was lost. If no later one carries it, it is due at once.

@@ -116,22 +116,26 @@ impl Connection {
     }
 
     fn on_ack(&mut self, now: Duration, ack: Ack) -> Result<(), Violation> {
+        let mut measured = false;
         for number in self.flight.named_by(ack)? {
             let Some((sent, newest)) = self.flight.acknowledge(number) else { continue };
             if newest && ack.delay_ms < MAX_SHORT {
                 let rtt = now.saturating_sub(sent.at + Duration::from_millis(ack.delay_ms as u64));
                 self.rtt.sample(rtt);
                 self.throttle.on_rtt(now, rtt);
+                measured = true;
+            }
+            if measured && let Some(window_bytes) = sent.notes.window_bytes {
+                self.throttle.on_window_tested(window_bytes as usize, &self.rtt);
+                measured = false;
             }
             if number >= self.probe_from {
                 self.probe_at = None;
             }
-            self.arrivals.confirm(sent.report);
+            self.arrivals.confirm(sent.notes.report);
             self.throttle.on_delivered(sent.datagram_bytes.into());
             for piece in self.flight.pieces(number) {
-                if let Some(bytes) = self.outboxes[piece.lane].acknowledge(piece.sequence) {
-                    self.throttle.on_large_delivered(bytes, &self.rtt);
-                }
+                self.outboxes[piece.lane].acknowledge(piece.sequence);
             }
         }
         self.settle(now);

@@ -2,7 +2,7 @@
 //!
 //! Radio links lose packets when they are not full, so ordinary loss is no signal. Delay is: a round
 //! trip above the path's least means that a queue is filling. Two controls follow it. A *window*
-//! holds large messages to a queue too short to feel, as LEDBAT (RFC 6817) does. A *rate* holds
+//! holds large messages to a queue too short to feel, much as FAST TCP does. A *rate* holds
 //! everything else, and only backs off under a queue that is long and lasts.
 
 use core::time::Duration;
@@ -12,7 +12,9 @@ use crate::bucket::{Bucket, transmission_time};
 use crate::limits::{IP_UDP_BYTES, MAX_DATAGRAM_BYTES, MIN_RATE_BYTES_PER_S};
 
 /// The queue that large messages may build.
-const TARGET_QUEUE: Duration = Duration::from_millis(15);
+const TARGET_QUEUE: Duration = Duration::from_millis(8);
+/// The most jitter that is excused, and not taken for a queue.
+const MAX_JITTER: Duration = Duration::from_millis(40);
 /// The queue at which the rate backs off.
 const LONG_QUEUE: Duration = Duration::from_millis(100);
 /// How far sending may run ahead of the rate. Large messages leave half of it to small ones.
@@ -36,6 +38,13 @@ struct Round {
     limited: bool,
 }
 
+/// A long queue that has been seen in every round for a while.
+struct Standing {
+    since: Duration,
+    peak_rtt: Duration,
+    rate_before: u32,
+}
+
 pub(super) struct Throttle {
     cap_bytes_per_s: u32,
     pub(super) rate_bytes_per_s: u32,
@@ -43,15 +52,16 @@ pub(super) struct Throttle {
     bucket: Bucket,
     /// The most bytes of large messages in flight.
     pub(super) window_bytes: usize,
-    /// Until the first queue is seen, the window doubles every round trip.
-    starting: bool,
+    /// Spreads the window over the round trip.
+    pacer: Bucket,
     /// The least round trip in this period and in the one before.
     base_rtt: [Duration; 2],
     base_since: Duration,
     /// The latest round trips. Their least shows the queue through the jitter.
-    recent_rtt: [Duration; 4],
+    recent_rtt: [Duration; 2],
     round: Round,
     congested_rounds: u32,
+    standing: Option<Standing>,
 }
 
 impl Throttle {
@@ -62,12 +72,13 @@ impl Throttle {
             delivered_bytes_per_s: 0,
             bucket: Bucket::default(),
             window_bytes: 2 * MIN_WINDOW_BYTES,
-            starting: true,
+            pacer: Bucket::default(),
             base_rtt: [Duration::MAX; 2],
             base_since: now,
-            recent_rtt: [Duration::MAX; 4],
+            recent_rtt: [Duration::MAX; 2],
             round: Round { start: now, ..Round::default() },
             congested_rounds: 0,
+            standing: None,
         }
     }
 
@@ -83,7 +94,7 @@ impl Throttle {
 
     /// When the next piece of a large message may leave.
     pub(super) fn open_for_large_at(&self) -> Duration {
-        self.bucket.open_at(BURST / 2)
+        self.bucket.open_at(BURST / 2).max(self.pacer.open_at(TARGET_QUEUE))
     }
 
     /// Whether the link is full, so that extra copies of messages would only make it worse.
@@ -94,7 +105,7 @@ impl Throttle {
     pub(super) fn on_sent(&mut self, now: Duration, datagram_bytes: usize) {
         self.bucket
             .spend(now, transmission_time(datagram_bytes + IP_UDP_BYTES, self.rate_bytes_per_s));
-        self.round.limited |= self.open_for_large_at() > now;
+        self.round.limited |= self.bucket.open_at(BURST / 2) > now;
     }
 
     pub(super) fn on_rtt(&mut self, now: Duration, rtt: Duration) {
@@ -116,22 +127,35 @@ impl Throttle {
         self.round.lost += u32::from(lost);
     }
 
-    /// Moves the window, now that these bytes of large messages have arrived.
-    pub(super) fn on_large_delivered(&mut self, bytes: usize, rtt: &RoundTrip) {
-        let queue = self.queue(self.recent_rtt.into_iter().fold(Duration::MAX, Duration::min));
-        let window = if queue > TARGET_QUEUE + rtt.jitter.min(TARGET_QUEUE * 2) {
-            self.starting = false;
-            self.window_bytes.saturating_sub(bytes / 4)
-        } else if self.starting {
-            self.window_bytes + bytes
+    /// Notes a packet with a large piece, and gives the window that it will have tested.
+    pub(super) fn on_large_sent(
+        &mut self,
+        now: Duration,
+        in_flight_bytes: usize,
+        rtt: &RoundTrip,
+    ) -> usize {
+        // A little faster than a window a round trip, so that pacing is never what limits it.
+        let share = (MAX_DATAGRAM_BYTES * 800 / self.window_bytes) as u32;
+        self.pacer.spend(now, rtt.smoothed * share / 1000);
+        self.window_bytes.min(2 * (in_flight_bytes + MAX_DATAGRAM_BYTES))
+    }
+
+    /// Moves the window, now that the round trip under an earlier one has been measured.
+    pub(super) fn on_window_tested(&mut self, tested_bytes: usize, rtt: &RoundTrip) {
+        let measured = self.recent_rtt.into_iter().fold(Duration::MAX, Duration::min);
+        let empty = self.base() + rtt.jitter.min(MAX_JITTER);
+        let most = tested_bytes * 3 / 2;
+        let fitting = if measured <= empty + TARGET_QUEUE / 2 {
+            most
         } else {
-            // One datagram a round trip, or a sixteenth where that is more.
-            self.window_bytes + (bytes * MAX_DATAGRAM_BYTES / self.window_bytes).max(bytes / 16)
+            // At the rate that was seen, this many bytes would have made the target queue.
+            (tested_bytes as u128 * (empty + TARGET_QUEUE).as_nanos() / measured.as_nanos())
+                as usize
         };
-        // A window beyond what the rate can fill has never been tried, and would come as a flood.
-        let useful = u128::from(self.rate_bytes_per_s) * rtt.timeout().as_millis() / 1000;
+        // Half a datagram more, for the time that one takes to pass the bottleneck itself.
+        let aim = (fitting + MAX_DATAGRAM_BYTES / 2).min(most);
         self.window_bytes =
-            window.min(useful.min(MAX_WINDOW_BYTES as u128) as usize).max(MIN_WINDOW_BYTES);
+            self.window_bytes.midpoint(aim).clamp(MIN_WINDOW_BYTES, MAX_WINDOW_BYTES);
     }
 
     /// Judges the rate, if a round has passed. Called after each acknowledgement.
@@ -146,12 +170,11 @@ impl Throttle {
 
         // A link with a short queue shows no delay when it is full: it drops the excess instead.
         let overflowing = round.lost >= 16 && round.lost * 5 > round.packets * 2;
-        if overflowing {
-            self.starting = false;
-            self.window_bytes = (self.window_bytes / 2).max(MIN_WINDOW_BYTES);
-        }
-        let queueing = round.least_rtt.is_some_and(|least| self.queue(least) > LONG_QUEUE);
-        self.congested_rounds = if queueing || overflowing { self.congested_rounds + 1 } else { 0 };
+        let queued_rtt =
+            round.least_rtt.filter(|&least| least.saturating_sub(self.base()) > LONG_QUEUE);
+        self.congested_rounds =
+            if queued_rtt.is_some() || overflowing { self.congested_rounds + 1 } else { 0 };
+        self.watch_queue(now, queued_rtt);
 
         let rate = if self.is_congested() {
             self.rate_bytes_per_s.min(self.delivered_bytes_per_s / 4 * 3)
@@ -165,7 +188,26 @@ impl Throttle {
         self.rate_bytes_per_s = rate.clamp(MIN_RATE_BYTES_PER_S, self.cap_bytes_per_s);
     }
 
-    fn queue(&self, rtt: Duration) -> Duration {
-        rtt.saturating_sub(self.base_rtt[0].min(self.base_rtt[1]))
+    /// Backing off drains a queue of our own making. A delay that stays is a longer route or someone
+    /// else's queue, and becomes the new base.
+    fn watch_queue(&mut self, now: Duration, queued_rtt: Option<Duration>) {
+        let Some(rtt) = queued_rtt else {
+            self.standing = None;
+            return;
+        };
+        let standing = self.standing.get_or_insert(Standing {
+            since: now,
+            peak_rtt: rtt,
+            rate_before: self.rate_bytes_per_s,
+        });
+        standing.peak_rtt = standing.peak_rtt.max(rtt);
+        if now > standing.since + rtt * 3 + MIN_ROUND * 2 && rtt > standing.peak_rtt * 7 / 8 {
+            self.rate_bytes_per_s = standing.rate_before;
+            (self.base_rtt, self.standing, self.congested_rounds) = ([rtt; 2], None, 0);
+        }
+    }
+
+    fn base(&self) -> Duration {
+        self.base_rtt[0].min(self.base_rtt[1])
     }
 }

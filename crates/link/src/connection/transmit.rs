@@ -2,8 +2,7 @@
 
 use core::time::Duration;
 
-use super::arrivals::Report;
-use super::flight::PieceId;
+use super::flight::{Notes, PieceId};
 use super::outbox::{Outbox, Pass, Schedule, Survey};
 use super::{Connection, FLUSH_TIMEOUT, Phase};
 use crate::CloseReason;
@@ -60,7 +59,7 @@ impl Connection {
         let mut packet =
             Builder::new(out, self.slot, self.flight.next_number(), self.datagram_bytes);
         packet.control(control);
-        self.finish(now, packet, Report::default());
+        self.finish(now, packet, Notes::default());
     }
 
     fn run_timers(&mut self, now: Duration) {
@@ -136,31 +135,37 @@ impl Connection {
             match (packet.number() + turn) % TURNS {
                 0 => self.unreliable.write_latest(&mut packet),
                 1 => self.unreliable.write_queue(&mut packet),
-                2 => self.write_pieces(now, Pass::Fresh, &mut packet),
-                _ => self.write_pieces(now, Pass::Copies, &mut packet),
+                2 => _ = self.write_pieces(now, Pass::Fresh, &mut packet),
+                _ => _ = self.write_pieces(now, Pass::Copies, &mut packet),
             }
         }
-        if self.large_at(survey) <= now {
-            self.write_pieces(now, Pass::Large, &mut packet);
-        }
-        self.finish(now, packet, report.unwrap_or_default());
+        let large =
+            self.large_at(survey) <= now && self.write_pieces(now, Pass::Large, &mut packet);
+        let window_bytes = large.then(|| {
+            self.throttle.on_large_sent(now, survey.large_in_flight_bytes, &self.rtt) as u32
+        });
+        self.finish(now, packet, Notes { report: report.unwrap_or_default(), window_bytes });
     }
 
-    fn write_pieces(&mut self, now: Duration, pass: Pass, packet: &mut Builder) {
+    /// Whether any piece was written.
+    fn write_pieces(&mut self, now: Duration, pass: Pass, packet: &mut Builder) -> bool {
+        let mut written = false;
         for (lane, outbox) in
             self.outboxes.iter_mut().enumerate().filter(|(_, outbox)| !outbox.is_empty())
         {
             let copies = if self.throttle.is_congested() { 0 } else { self.loss.copies() };
             let schedule = Schedule { copies, timeout: self.rtt.timeout() };
             outbox.write(now, pass, schedule, packet, |sequence| {
-                self.flight.carry(PieceId { lane, sequence })
+                self.flight.carry(PieceId { lane, sequence });
+                written = true;
             });
         }
+        written
     }
 
-    fn finish(&mut self, now: Duration, packet: Builder, report: Report) {
+    fn finish(&mut self, now: Duration, packet: Builder, notes: Notes) {
         let datagram_bytes = packet.seal(&self.sealer);
-        self.flight.push(now, datagram_bytes, report);
+        self.flight.push(now, datagram_bytes, notes);
         self.throttle.on_sent(now, datagram_bytes);
         self.sent.count(datagram_bytes);
         self.last_sent = now;
