@@ -1,1 +1,43 @@
-//! Midlane's map format.
+//! Maps and tuning: text that people edit, and that every peer reads into the same bits.
+//!
+//! ```
+//! use midlane_content::Map;
+//!
+//! let map = Map::parse(
+//!     r#"
+//!     format = 1
+//!     name = "Yard"
+//!     boundary = [[-10, -5], [10, -5], [10, 5], [-10, 5]]
+//!
+//!     [[thing]]
+//!     kind = "tower"
+//!     team = 0
+//!     at = [-6.5, 0]
+//!     properties.tier = 2
+//!     "#,
+//! )?;
+//! assert_eq!(map.things[0].integer("tier")?, 2);
+//!
+//! let error = map.things[0].text("lane").unwrap_err().in_file("yard.toml");
+//! assert_eq!(error.to_string(), r#"yard.toml:7: this "tower" needs `properties.lane`, as text"#);
+//! # Ok::<(), midlane_content::Error>(())
+//! ```
+//!
+//! A game reads its own kinds of file with [`read`], and names them by [`hash`].
+
+#![forbid(unsafe_code)]
+#![warn(clippy::float_arithmetic)]
+
+mod document;
+mod error;
+mod map;
+mod parse;
+mod polygon;
+mod thing;
+mod write;
+
+pub use document::{MOST_BYTES, hash, read};
+pub use error::Error;
+pub use map::{Gate, Lane, Map};
+pub use polygon::Polygon;
+pub use thing::{Property, Thing};
