@@ -1,20 +1,76 @@
-//! Formatting and lints, of the code for this machine and of the code for the web.
+//! Formatting and lints, of the code for every platform and in every language.
 
-use crate::shell::{Result, Run, cargo};
+use std::fs;
+
+use crate::needs::{install_npm_packages, npm};
+use crate::shell::{Error, Result, Run, cargo, root, status};
 use crate::toolchain::{WASM, cargo_for};
 use crate::web::SITES;
 
+type Part = (&'static str, fn() -> Result);
+
+const PARTS: [Part; 5] =
+    [("fmt", fmt), ("js", js), ("native", native), ("web", web), ("phones", phones)];
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
-pub(crate) fn run() -> Result {
-    for manifest in ["Cargo.toml", "benches/Cargo.toml"] {
-        cargo("fmt").args(["--all", "--check", "--manifest-path", manifest]).run()?;
+/// Runs the parts with these names, or all of them if there are none.
+pub(crate) fn run(names: &[&str]) -> Result {
+    let known = PARTS.map(|(name, _)| name);
+    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        return Err(Error::Usage(format!(
+            "`lint` has no part {name:?}; it has: {}",
+            known.join(", ")
+        )));
     }
+    let mut chosen = PARTS.into_iter().filter(|(name, _)| names.is_empty() || names.contains(name));
+    chosen.try_for_each(|(name, part)| {
+        status("Linting", name);
+        part()
+    })
+}
+
+fn fmt() -> Result {
+    let check =
+        |manifest| cargo("fmt").args(["--all", "--check", "--manifest-path", manifest]).run();
+    ["Cargo.toml", "benches/Cargo.toml"].into_iter().try_for_each(check)
+}
+
+fn js() -> Result {
+    install_npm_packages()?;
+    npm().args(["run", "check"]).run()
+}
+
+fn native() -> Result {
     cargo("clippy")
         .args(["--workspace", "--all-targets", "--all-features"])
         .args(DENY_WARNINGS)
-        .run()?;
-    // This also lints every crate of ours that the clients are made of.
+        .run()
+}
+
+/// Linting a client also lints every crate of ours that it is made of.
+fn web() -> Result {
     let clients = SITES.iter().flat_map(|site| ["--package", site.package]);
     cargo_for(WASM, "clippy")?.arg("--lib").args(clients).args(DENY_WARNINGS).run()
+}
+
+/// Type-checks Journey's client and all that it is made of. Nothing is linked.
+fn phones() -> Result {
+    // ring's build script compiles C, for which only a phone's SDK has a compiler. Cargo skips the
+    // script of a library that its configuration says is already built.
+    let ring = format!("ring_core_{}_", locked_version("ring")?.replace('.', "_"));
+    ["aarch64-linux-android", "aarch64-apple-ios"].into_iter().try_for_each(|target| {
+        cargo_for(target, "clippy")?
+            .arg(format!("--config=target.{target}.{ring}.rustc-link-lib=[]"))
+            .args(["--lib", "--package", "journey-client"])
+            .args(DENY_WARNINGS)
+            .run()
+    })
+}
+
+fn locked_version(package: &str) -> Result<String> {
+    let path = root().join("Cargo.lock");
+    let lock = fs::read_to_string(&path).map_err(Error::at(&path))?;
+    let mut entry = lock.lines().skip_while(|line| *line != format!("name = {package:?}"));
+    let version = entry.nth(1).and_then(|line| line.split('"').nth(1));
+    version.map(String::from).ok_or_else(|| Error::Failed(format!("Cargo.lock has no {package}")))
 }

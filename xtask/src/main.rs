@@ -22,7 +22,7 @@ usage: cargo xtask COMMAND
   web [journey|minimal]  build a web client, by default Journey's into target/web
   test [--all]           run all tests, naming those that lack a tool; with --all they fail
   test --only NEED       run only the tests that need, say, Chromium
-  lint                   rustfmt, and clippy for this machine and the web
+  lint [PART...]         all or some of: fmt, native, web, phones, js
   bench NAME [--json] [--case PREFIX]
                          run a benchmark beside its peers
   cross TARGET ARGS      run `cargo ARGS --target TARGET`, getting the target first";
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
         ["test"] => test::run(test::Scope::Available),
         ["test", "--all"] => test::run(test::Scope::All),
         ["test", "--only", need] => test::run(test::Scope::Only(need)),
-        ["lint"] => lint::run(),
+        ["lint", ref parts @ ..] => lint::run(parts),
         ["bench", ref rest @ ..] => bench::run(rest),
         ["cross", target, command, ref rest @ ..] => {
             toolchain::cargo_for(target, command).and_then(|mut cargo| cargo.args(rest).run())

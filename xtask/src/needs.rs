@@ -2,12 +2,14 @@
 //!
 //! A test says so with `#[ignore = "needs Chromium"]`, or `"needs Xvfb and the reference data"`.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
-use crate::shell::{Result, which};
+use crate::shell::{Result, Run, root, which};
 use crate::web;
+
+const NPM_DIR: &str = "games/journey/client/tests/browser";
 
 pub(crate) struct Need {
     /// As it appears in a test's reason, in any letter case.
@@ -41,6 +43,26 @@ pub(crate) static NEEDS: &[Need] = &[
         prepare: || Ok(()),
     },
     Need {
+        name: "GPU driver",
+        remedy: "install a Vulkan driver; Mesa's software one will do",
+        is_met: || cfg!(not(target_os = "linux")) || has_vulkan_driver(),
+        prepare: || Ok(()),
+    },
+    Need {
+        name: "node",
+        remedy: "put node on PATH",
+        is_met: || on_path(&["node"]),
+        prepare: || Ok(()),
+    },
+    Need {
+        name: "qemu",
+        remedy: "install qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross",
+        is_met: || on_path(&["qemu-aarch64", "aarch64-linux-gnu-gcc"]),
+        prepare: || Ok(()),
+    },
+    // Too slow for a plain `cargo test`, but any machine can run it.
+    Need { name: "a minute", remedy: "", is_met: || true, prepare: || Ok(()) },
+    Need {
         name: "network namespaces",
         remedy: "install iproute2 and nftables, and run as root",
         is_met: || on_path(&["ip", "nft"]) && succeeds("unshare", &["--net", "true"]),
@@ -54,7 +76,29 @@ pub(crate) fn named_in(reason: &str) -> Vec<&'static Need> {
 }
 
 fn prepare_browser() -> Result {
+    install_npm_packages()?;
     web::build("journey").map(drop)
+}
+
+/// Installs what the browser tests import, unless the lock file has not changed since.
+pub(crate) fn install_npm_packages() -> Result {
+    let modified =
+        |file| fs::metadata(root().join(NPM_DIR).join(file)).and_then(|file| file.modified()).ok();
+    if modified("node_modules/.package-lock.json") > modified("package-lock.json") {
+        return Ok(());
+    }
+    npm().args(["ci", "--no-audit", "--no-fund"]).run()
+}
+
+pub(crate) fn npm() -> Command {
+    let mut npm = Command::new("npm");
+    npm.current_dir(root().join(NPM_DIR));
+    npm
+}
+
+fn has_vulkan_driver() -> bool {
+    let lists_one = |dir| fs::read_dir(dir).is_ok_and(|mut files| files.next().is_some());
+    ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].into_iter().any(lists_one)
 }
 
 fn on_path(programs: &[&str]) -> bool {
