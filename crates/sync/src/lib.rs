@@ -1,1 +1,61 @@
-//! Midlane's sync models.
+//! Keeps the players of a [`Game`] in step across a network.
+//!
+//! In the dedicated model a [`Node`] decides every match, and each player's [`Session`] predicts
+//! its own entities and interpolates the rest. Neither holds a socket or a clock, so a [`Lab`] can
+//! run both, and a bad network between them, in a test:
+//!
+//! ```
+//! # use std::time::Duration;
+//! # use midlane_link::sim::Conditions;
+//! # use midlane_sync::{Lab, RoomOptions, SessionOptions};
+//! # use midlane_world::{Game, Seat, Setup};
+//! fn nothing_leaks_in_a_subway(game: impl Game) -> Result<(), Box<dyn std::error::Error>> {
+//!     let mut lab = Lab::new(game, Setup::new(2)?, RoomOptions::default());
+//!     lab.join(Some(Seat(0)), Conditions::preset("subway")?, SessionOptions::default());
+//!     lab.run(Duration::from_secs(60));
+//!     assert_eq!(lab.hidden_leaks(), 0);
+//!     Ok(())
+//! }
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(clippy::float_arithmetic)]
+
+mod authority;
+mod lab;
+mod message;
+mod node;
+mod options;
+mod replica;
+mod session;
+mod stats;
+mod status;
+mod time;
+
+use core::time::Duration;
+
+use midlane_link::{Config, Identity};
+use midlane_world::{Game, schema_hash};
+
+pub use lab::{Lab, Player};
+pub use node::{Node, Room, RoomTaken};
+pub use options::{LateInput, Motion, RoomOptions, SessionOptions};
+pub use replica::{EventId, Fate, Notice};
+pub use session::Session;
+pub use stats::{Histogram, InputCounts, Stats};
+pub use status::{Disconnect, Status};
+
+/// The link's settings for both ends of a match of `game`.
+///
+/// A build with another schema or other content is refused in the handshake, and a connection
+/// outlasts a phone that sleeps for up to 90 s.
+pub fn link_config<G: Game>(game: &G) -> Config {
+    let identity = Identity { schema: schema_hash::<G>(), content: game.content_hash() };
+    Config::new(identity).idle_timeout(Duration::from_secs(90))
+}
+
+/// The two ends without the link, for benchmarks. No promise of stability covers this.
+#[doc(hidden)]
+pub mod plain {
+    pub use crate::authority::{Authority, Outlet, Peer};
+}

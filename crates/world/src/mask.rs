@@ -45,6 +45,13 @@ impl Mask {
         }
     }
 
+    /// Stays as it is on the slots of `kept`, and becomes as `other` on the rest.
+    pub fn select(&mut self, kept: &Self, other: &Self) {
+        for (index, word) in self.words.iter_mut().enumerate() {
+            *word = *word & kept.word(index) | other.word(index) & !kept.word(index);
+        }
+    }
+
     /// How many slots are in the set.
     pub fn len(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()

@@ -13,6 +13,7 @@ use crate::{
 /// game's own tests use it directly.
 pub struct Simulation<G: Game> {
     world: G::World,
+    events: Vec<Emitted<G::Event>>,
     runner: Runner<G>,
 }
 
@@ -26,6 +27,7 @@ struct Runner<G: Game> {
     simulated: Mask,
     authority: bool,
     idle: Frame<G::Input>,
+    /// Those of the step that is running.
     events: RefCell<Vec<Emitted<G::Event>>>,
     scratch: Scratch,
 }
@@ -34,7 +36,7 @@ impl<G: Game> Simulation<G> {
     /// A new match, set up by the game, in which every step is the authority's.
     pub fn new(game: impl Into<Arc<G>>, setup: Setup) -> Self {
         let mut simulation = Self::empty(game.into(), setup, true, |_| true);
-        let Self { world, runner } = &mut simulation;
+        let Self { world, runner, .. } = &mut simulation;
         let step = runner.step(world, runner.tick, &runner.idle);
         runner.game.setup(world, &step);
         simulation
@@ -61,16 +63,17 @@ impl<G: Game> Simulation<G> {
             events: RefCell::new(Vec::with_capacity(MOST_EVENTS)),
             scratch: Scratch::default(),
         };
-        Self { world: World::new(slots), runner }
+        Self { world: World::new(slots), events: Vec::with_capacity(MOST_EVENTS), runner }
     }
 
     /// Simulates the next tick.
     pub fn advance(&mut self, frame: &Frame<G::Input>) {
-        let Self { world, runner } = self;
+        let Self { world, events, runner } = self;
         runner.tick = runner.tick + 1;
         runner.events.get_mut().clear();
         let step = runner.step(world, runner.tick, frame);
         runner.game.step(world, &step);
+        core::mem::swap(events, runner.events.get_mut());
         runner.find_simulated(world);
     }
 
@@ -78,18 +81,14 @@ impl<G: Game> Simulation<G> {
     pub fn restore(&mut self, world: &G::World, tick: Tick) {
         self.world.copy_from(world);
         self.runner.tick = tick;
-        self.runner.events.get_mut().clear();
+        self.events.clear();
         self.runner.find_simulated(world);
     }
 
     /// What the game's bot would do in `seat` on the next tick.
     pub fn bot(&self, seat: Seat) -> G::Input {
-        let Self { world, runner } = self;
-        let emitted = runner.events.borrow().len();
-        let input =
-            runner.game.bot(world, seat, &runner.step(world, runner.tick + 1, &runner.idle));
-        runner.events.borrow_mut().truncate(emitted);
-        input
+        let Self { world, runner, .. } = self;
+        runner.game.bot(world, seat, &runner.step(world, runner.tick + 1, &runner.idle))
     }
 
     /// The next frame of a match in which bots hold every seat.
@@ -113,8 +112,8 @@ impl<G: Game> Simulation<G> {
     }
 
     /// The events of the last tick.
-    pub fn events(&mut self) -> &[Emitted<G::Event>] {
-        self.runner.events.get_mut()
+    pub fn events(&self) -> &[Emitted<G::Event>] {
+        &self.events
     }
 
     /// How the match ended, once it has.

@@ -48,6 +48,13 @@ impl<W: World> Blender<W> {
         self.length(offset)
     }
 
+    /// Adds `offset` to `sum`. An angle stays the shorter way round.
+    pub fn add(&self, sum: &mut [i32], offset: &[i32]) {
+        for (((_, leaf), sum), offset) in self.fields.iter().zip(sum).zip(offset) {
+            *sum = leaf.difference(0, sum.wrapping_add(*offset) as u32);
+        }
+    }
+
     /// The length of `offset` in metres. Angles do not count.
     pub fn length(&self, offset: &[i32]) -> Fx {
         let distances =

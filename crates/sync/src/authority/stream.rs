@@ -1,0 +1,250 @@
+//! The snapshots of one client: what it holds, and what fits into the next.
+
+use core::{cmp::Reverse, ops::Range};
+
+use midlane_world::{
+    Entity, Game, Owner, Seat, Slots, State, Tick, World,
+    wire::{Audience, BitWriter, Codec, Mask, Record},
+};
+
+use super::{
+    Peer,
+    feed::{Feed, place},
+};
+use crate::{
+    message::{DEFERRED_BITS, KEPT_SNAPSHOTS, MOST_EVENTS, SENT_BITS, SlotList, SnapshotHeader},
+    time::{MS, Micros},
+};
+
+/// A joiner needs the whole view, once for each snapshot until the first is acknowledged.
+const FIRST_CREDIT_BYTES: usize = 8000;
+/// How much unspent budget is saved for a busy moment.
+const SAVED_CREDIT_BYTES: usize = 2000;
+/// What one slot's place in a list is reckoned to cost.
+const SLOT_BITS: usize = 3;
+
+pub(super) struct Stream {
+    pub(super) peer: Peer,
+    pub(super) seat: Option<Seat>,
+    pub(super) most_bytes: usize,
+    /// The slots that come from the owners' view.
+    own: Mask,
+    joined: Tick,
+    acknowledged: Option<u16>,
+    heard_at: Micros,
+    sent_at: Micros,
+    /// By snapshot number.
+    sent: [Sent; KEPT_SNAPSHOTS],
+    credit_bytes: usize,
+    /// For each slot, how many snapshots in a row have deferred it.
+    waited: Box<[u8]>,
+}
+
+#[derive(Default)]
+struct Sent {
+    header: Option<SnapshotHeader>,
+    /// The slots that it deferred, ascending, each with the snapshot that the client has it from.
+    deferred: Vec<(usize, Option<u16>)>,
+}
+
+/// One entity that a snapshot should carry.
+pub(super) struct Piece {
+    slot: usize,
+    base: Option<u16>,
+    span: Range<u32>,
+    /// Zero once it has been deferred.
+    claim: u32,
+}
+
+/// What is the same for every client's snapshot in one round, and room to write it in.
+pub(super) struct Round<'a, G: Game> {
+    pub(super) game: &'a G,
+    pub(super) world: &'a G::World,
+    pub(super) empty: &'a G::World,
+    pub(super) codec: &'a Codec<G::World>,
+    pub(super) events: &'a Record<G::Event>,
+    pub(super) allowance_bytes: usize,
+    pub(super) out: &'a mut BitWriter,
+    pub(super) due: &'a mut Mask,
+    pub(super) pieces: &'a mut Vec<Piece>,
+}
+
+impl Stream {
+    pub(super) fn new(
+        peer: Peer,
+        seat: Option<Seat>,
+        slots: Slots,
+        most_bytes: usize,
+        (now, tick): (Micros, Tick),
+    ) -> Self {
+        Self {
+            peer,
+            seat,
+            most_bytes,
+            own: Mask::from_fn(slots.len(), |slot| {
+                seat.map(Owner::Seat) == Some(slots.owner(slot))
+            }),
+            joined: tick,
+            acknowledged: None,
+            heard_at: now,
+            sent_at: now,
+            sent: Default::default(),
+            credit_bytes: FIRST_CREDIT_BYTES,
+            waited: vec![0; slots.len()].into(),
+        }
+    }
+
+    pub(super) fn acknowledge(&mut self, now: Micros, number: u16) {
+        self.heard_at = now;
+        let was_sent = self.sent[place(number)].header.is_some_and(|sent| sent.number == number);
+        if was_sent && self.acknowledged.is_none_or(|before| number.wrapping_sub(before) as i16 > 0)
+        {
+            self.acknowledged = Some(number);
+        }
+    }
+
+    /// Whether to send a snapshot now. A sleeping phone gets only enough to notice when it wakes.
+    pub(super) fn takes_turn(&mut self, now: Micros) -> bool {
+        let is_due = now - self.heard_at < 1000 * MS || now - self.sent_at >= 500 * MS;
+        if is_due {
+            self.sent_at = now;
+        }
+        is_due
+    }
+
+    /// Writes this client's next snapshot to `round.out`, from its team's feed and the owners'.
+    pub(super) fn write<G: Game>(
+        &mut self,
+        round: &mut Round<G>,
+        header: SnapshotHeader,
+        team: &mut Feed<G>,
+        mut owners: Option<&mut Feed<G>>,
+    ) {
+        self.acknowledged = self.acknowledged.filter(|&number| team.view(Some(number)).is_some());
+        let base = self.acknowledged.and_then(|number| self.sent[place(number)].header);
+        round.out.clear();
+        header.write(round.out, base.as_ref());
+        let base_view = team.view(self.acknowledged).unwrap_or(round.empty);
+        round.codec.write_singletons(round.out, base_view, team.newest());
+        self.write_events(
+            round,
+            team,
+            base.map_or(self.joined, |base| base.confirmed),
+            header.tick,
+        );
+
+        self.gather(round, team, owners.as_deref_mut());
+        self.credit_bytes = (self.credit_bytes + round.allowance_bytes)
+            .min(self.credit_bytes.max(SAVED_CREDIT_BYTES).max(round.allowance_bytes));
+        let room_bits = 8 * self.credit_bytes.min(self.most_bytes);
+        self.defer_excess(
+            round,
+            team.newest(),
+            room_bits.saturating_sub(round.out.position() + 64),
+        );
+
+        let Round { out, pieces, .. } = round;
+        let sent = &mut self.sent[place(header.number)];
+        sent.header = Some(header);
+        sent.deferred.clear();
+        sent.deferred
+            .extend(pieces.extract_if(.., |piece| piece.claim == 0).map(|p| (p.slot, p.base)));
+        let mut list = SlotList::start(out, pieces.len(), SENT_BITS);
+        for Piece { slot, span, .. } in pieces.iter() {
+            let feed = owners.as_deref().filter(|_| self.own.contains(*slot)).unwrap_or(team);
+            list.push(out, *slot);
+            out.append(&feed.bits, span.start as usize..span.end as usize);
+            self.waited[*slot] = 0;
+        }
+        let mut list = SlotList::start(out, sent.deferred.len(), DEFERRED_BITS);
+        for &(slot, _) in &sent.deferred {
+            list.push(out, slot);
+            self.waited[slot] = self.waited[slot].saturating_add(1);
+        }
+        self.credit_bytes = self.credit_bytes.saturating_sub(out.position().div_ceil(8));
+    }
+
+    /// Events are repeated until acknowledged, so a client that has a snapshot has all before it.
+    fn write_events<G: Game>(&self, round: &mut Round<G>, team: &Feed<G>, after: Tick, now: Tick) {
+        let slots = round.world.entities().slots();
+        let is_own = |source: Entity| !source.is_none() && self.own.contains(source.slot());
+        let events = team.events_after(after);
+        // Past the limit the oldest of others' go, since the own ones confirm predictions.
+        let mut excess = events.clone().count().saturating_sub(MOST_EVENTS);
+        let kept = events.filter(|event| {
+            let goes = excess > 0 && !is_own(event.source);
+            excess -= usize::from(goes);
+            !goes
+        });
+        for event in kept.take(MOST_EVENTS) {
+            let audience = match event.source {
+                source if source.is_none() => Audience::All,
+                source if is_own(source) => Audience::Owner,
+                source => team.viewer.audience(slots, source.slot()),
+            };
+            round.out.flag(true);
+            round.out.number(now.since(event.tick) as u32, 2);
+            round.events.write_entity(round.out, event.source);
+            round.events.write(
+                round.out,
+                &State::zeroed(),
+                &round.events.conceal(event.event, audience),
+            );
+        }
+        round.out.flag(false);
+    }
+
+    /// Makes `round.pieces` all that differs from what the client holds in its baseline.
+    fn gather<G: Game>(
+        &self,
+        round: &mut Round<G>,
+        team: &mut Feed<G>,
+        mut owners: Option<&mut Feed<G>>,
+    ) {
+        let base = self.acknowledged;
+        round.due.clear();
+        if let Some(owners) = &mut owners {
+            round.due.combine(owners.changed(base, round.empty), |_, changed| changed);
+        }
+        // A slot is due if the view that this client gets it from has changed there.
+        round.due.select(&self.own, team.changed(base, round.empty));
+        let deferred = base.map_or(&[][..], |base| &self.sent[place(base)].deferred);
+        deferred.iter().for_each(|&(slot, _)| round.due.set(slot, true));
+
+        let mut deferred = deferred.iter().peekable();
+        round.pieces.clear();
+        for slot in round.due.iter() {
+            let held = deferred.next_if(|(each, _)| *each == slot).map_or(base, |&(_, held)| held);
+            let feed = owners.as_deref_mut().filter(|_| self.own.contains(slot)).unwrap_or(team);
+            let base = held.filter(|_| feed.view(held).is_some());
+            let span = feed.entity(round.codec, base, slot);
+            round.pieces.push(Piece { slot, base, span, claim: u32::MAX });
+        }
+    }
+
+    /// Defers the pieces with the weakest claims until the rest fit. What the client predicts, and
+    /// what it must no longer see, never waits.
+    fn defer_excess<G: Game>(&self, round: &mut Round<G>, view: &G::World, room_bits: usize) {
+        let mut left = room_bits.saturating_sub(SLOT_BITS * round.pieces.len());
+        if round.pieces.iter().map(|piece| piece.span.len()).sum::<usize>() <= left {
+            return;
+        }
+        for Piece { slot, claim, .. } in round.pieces.iter_mut() {
+            let is_predicted = self.own.contains(*slot) || round.codec.is_shared(view, *slot);
+            if let Some(entity) = view.entities().at(*slot).filter(|_| !is_predicted) {
+                let priority =
+                    round.game.priority(round.world, self.seat.unwrap_or_default(), entity);
+                *claim = u32::from(priority.max(1)) * (1 + u32::from(self.waited[*slot]));
+            }
+        }
+        round.pieces.sort_unstable_by_key(|piece| (Reverse(piece.claim), piece.slot));
+        for piece in round.pieces.iter_mut() {
+            match left.checked_sub(piece.span.len()) {
+                Some(rest) => left = rest,
+                None if piece.claim == u32::MAX => left = 0,
+                None => piece.claim = 0,
+            }
+        }
+        round.pieces.sort_unstable_by_key(|piece| piece.slot);
+    }
+}

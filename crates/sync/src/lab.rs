@@ -1,0 +1,268 @@
+//! A whole match with its network, in one thread and in virtual time.
+
+use core::{net::SocketAddr, time::Duration};
+use std::{collections::VecDeque, sync::Arc};
+
+use midlane_link::{
+    Address, Claims, Client, Issuer, SecretKey, Server,
+    sim::{Conditions, Host, Network},
+};
+use midlane_math::Rng;
+use midlane_world::{Game, Seat, Setup, Simulation, Tick, World, wire::Audit};
+
+use crate::{
+    Node, Room, RoomOptions, Session, SessionOptions, link_config,
+    time::{duration, micros},
+};
+
+const ROOM: u64 = 1;
+/// How many of the server's past worlds are kept, to audit arriving snapshots against.
+const AUDITED_TICKS: usize = 160;
+
+/// A server and its clients on a simulated network, with the real link, encryption included.
+/// Everything follows from the setup's seed, so a failure can be run again.
+pub struct Lab<G: Game> {
+    game: Arc<G>,
+    now: Duration,
+    rng: Rng,
+    network: Network,
+    server: Host,
+    issuer: Issuer,
+    node_key: SecretKey,
+    node: Node<G>,
+    /// The room, once the node has closed it.
+    finished: Option<Room<G>>,
+    devices: Vec<Device<G>>,
+    audit: Audit<G>,
+    truths: VecDeque<(Tick, G::World)>,
+    leaks: u64,
+}
+
+/// Names one client of a [`Lab`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Player(usize);
+
+type Script<G> = Box<dyn FnMut(&<G as Game>::World, Tick) -> <G as Game>::Input>;
+
+struct Device<G: Game> {
+    host: Host,
+    session: Session<G>,
+    /// None if the game's bot plays.
+    script: Option<Script<G>>,
+    /// Until then it does nothing, and what is sent to it is lost.
+    asleep_until: Duration,
+}
+
+impl<G: Game> Lab<G> {
+    /// Starts a match in which bots play every seat, until clients [`join`](Self::join).
+    pub fn new(game: impl Into<Arc<G>>, setup: Setup, options: RoomOptions) -> Self {
+        let game = game.into();
+        let mut rng = Rng::new(setup.seed(), 0, 0, u32::MAX);
+        let (issuer, node_key) =
+            (Issuer::from_seed(seed(&mut rng)), SecretKey::from_seed(seed(&mut rng)));
+        let link = Server::new(link_config(&*game), node_key.clone(), issuer.key(), seed(&mut rng));
+        let mut node = Node::new(game.clone(), link);
+        node.open(Duration::ZERO, ROOM, setup, options).expect("a new node has no rooms");
+        let mut network = Network::new(setup.seed());
+        Self {
+            game,
+            now: Duration::ZERO,
+            rng,
+            server: network.add_host(address(0).into(), Conditions::default()),
+            network,
+            issuer,
+            node_key,
+            node,
+            finished: None,
+            devices: Vec::new(),
+            audit: Audit::default(),
+            truths: VecDeque::new(),
+            leaks: 0,
+        }
+    }
+
+    /// Connects a client to `seat`, or as a spectator, over a link with these `conditions` each
+    /// way. The game's bot plays through it, unless it gets a [`script`](Self::script).
+    pub fn join(
+        &mut self,
+        seat: Option<Seat>,
+        conditions: Conditions,
+        options: SessionOptions,
+    ) -> Player {
+        let key = SecretKey::from_seed(seed(&mut self.rng));
+        let claims = seat.map_or(Claims::spectator(ROOM, 0), |seat| Claims::player(ROOM, seat.0));
+        let valid = self.now..self.now + Duration::from_secs(60);
+        let ticket =
+            self.issuer.issue(claims, key.public(), self.node_key.public(), address(0), valid);
+        let link = Client::new(link_config(&*self.game), key, &ticket, seed(&mut self.rng));
+        self.devices.push(Device {
+            host: self.network.add_host(address(self.devices.len() + 1).into(), conditions),
+            session: Session::new(self.game.clone(), link, options),
+            script: None,
+            asleep_until: self.now,
+        });
+        Player(self.devices.len() - 1)
+    }
+
+    /// From now on `player`'s inputs are what `script` says of its predicted world and the tick.
+    pub fn script(
+        &mut self,
+        player: Player,
+        script: impl FnMut(&G::World, Tick) -> G::Input + 'static,
+    ) {
+        self.devices[player.0].script = Some(Box::new(script));
+    }
+
+    /// Changes `player`'s link, towards the server and from it.
+    pub fn set_conditions(&mut self, player: Player, up: Conditions, down: Conditions) {
+        self.network.set_uneven_conditions(self.devices[player.0].host, up, down);
+    }
+
+    /// Freezes `player`'s device for `span`, as when a phone sleeps or a tab is hidden.
+    pub fn sleep(&mut self, player: Player, span: Duration) {
+        self.devices[player.0].asleep_until = self.now + span;
+    }
+
+    /// Changes the server's world, to arrange a scene. Spectators do not see the change.
+    pub fn arrange(&mut self, change: impl FnOnce(&mut G::World)) {
+        if let Some(room) = self.node.room_mut(ROOM) {
+            room.0.arrange(change);
+        }
+    }
+
+    /// Lets `span` of virtual time pass.
+    pub fn run(&mut self, span: Duration) {
+        let end = self.now + span;
+        while let Some(wake) = self.next_wake().filter(|&wake| wake <= end) {
+            self.now = self.now.max(wake);
+            self.deliver();
+            if self.node.next_wake().is_some_and(|wake| wake <= self.now) {
+                self.run_server();
+            }
+            for device in &mut self.devices {
+                if device.next_wake().is_some_and(|wake| wake <= self.now) {
+                    device.run(self.now, &mut self.network);
+                }
+            }
+        }
+        self.now = end;
+    }
+
+    /// The virtual time since the match started.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// The server's match, also after it has ended.
+    pub fn server(&self) -> &Simulation<G> {
+        self.room().simulation()
+    }
+
+    /// The server's room, also after it has closed.
+    pub fn room(&self) -> &Room<G> {
+        self.node.room(ROOM).or(self.finished.as_ref()).expect("the room is open or finished")
+    }
+
+    /// One client.
+    pub fn session(&self, player: Player) -> &Session<G> {
+        &self.devices[player.0].session
+    }
+
+    /// One client, to draw its picture and poll its events.
+    pub fn session_mut(&mut self, player: Player) -> &mut Session<G> {
+        &mut self.devices[player.0].session
+    }
+
+    /// Exactly how far `player`'s simulation is ahead of the server's now, which a real client can
+    /// only estimate. None before its first snapshot.
+    pub fn lead(&self, player: Player) -> Option<Duration> {
+        let next = self.server().tick() + 1;
+        let server_lead = micros(self.now) - micros(self.room().0.next_wake());
+        Some(duration(
+            self.session(player).replica.as_ref()?.lead_over(next, self.now)? - server_lead,
+        ))
+    }
+
+    /// How many entities, fields and references players have decoded and had no right to know.
+    pub fn hidden_leaks(&self) -> u64 {
+        self.leaks
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        let devices = self.devices.iter().filter_map(Device::next_wake);
+        devices.chain(self.node.next_wake()).chain(self.network.next_wake()).min()
+    }
+
+    fn deliver(&mut self) {
+        while let Some(delivery) = self.network.poll(self.now) {
+            // The server is the network's first host, and the devices follow in order.
+            let Some(index) = delivery.host.index().checked_sub(1) else {
+                self.node.handle_datagram(self.now, delivery.from, delivery.bytes);
+                continue;
+            };
+            let device = &mut self.devices[index];
+            if device.asleep_until > self.now {
+                continue;
+            }
+            let snapshots =
+                |device: &Device<G>| device.session.stats().map(|stats| stats.snapshots);
+            let before = snapshots(device);
+            device.session.handle_datagram(self.now, delivery.bytes);
+            if snapshots(device) != before {
+                device.run(self.now, &mut self.network);
+                self.leaks += self.audit(index).unwrap_or(0) as u64;
+            }
+        }
+    }
+
+    fn run_server(&mut self) {
+        self.node.advance(self.now);
+        while let Some((to, datagram)) = self.node.poll_datagram(self.now) {
+            self.network.send(self.now, self.server, to, datagram);
+        }
+        if let Some((_, room)) = self.node.poll_finished() {
+            self.finished = Some(room);
+        }
+        if self.truths.back().is_none_or(|(tick, _)| *tick != self.server().tick()) {
+            let is_full = self.truths.len() == AUDITED_TICKS;
+            let oldest = self.truths.pop_front_if(|_| is_full).map(|(_, world)| world);
+            let mut truth = oldest.unwrap_or_else(|| self.server().world().snapshot());
+            truth.copy_from(self.server().world());
+            self.truths.push_back((self.server().tick(), truth));
+        }
+    }
+
+    /// The leaks in the newest snapshot of the device at `index`.
+    fn audit(&self, index: usize) -> Option<usize> {
+        let replica = self.devices[index].session.replica.as_ref()?;
+        let held = replica.snapshot()?;
+        let (_, truth) = self.truths.iter().rfind(|(tick, _)| *tick == held.header.tick)?;
+        let is_current = |slot| !held.deferred.contains(slot);
+        Some(self.audit.leaks(&self.game, truth, &held.world, replica.seat()?, is_current))
+    }
+}
+
+impl<G: Game> Device<G> {
+    fn next_wake(&self) -> Option<Duration> {
+        Some(self.session.next_wake()?.max(self.asleep_until))
+    }
+
+    fn run(&mut self, now: Duration, network: &mut Network) {
+        match &mut self.script {
+            Some(script) => self.session.update(now, script),
+            None => self.session.autoplay(now),
+        }
+        while let Some(datagram) = self.session.poll_datagram(now) {
+            network.send(now, self.host, Address::from(address(0)), datagram);
+        }
+    }
+}
+
+/// The simulated address of the host at `index`, in the range kept for documentation.
+fn address(index: usize) -> SocketAddr {
+    SocketAddr::from(([192, 0, 2, 1], 7000 + index as u16))
+}
+
+fn seed(rng: &mut Rng) -> [u8; 32] {
+    core::array::from_fn(|_| rng.below(256) as u8)
+}

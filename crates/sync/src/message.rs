@@ -1,0 +1,245 @@
+//! The messages of the dedicated model, but for the entities and events in a snapshot.
+//!
+//! [`Control`] messages go down the ordered channel. Whatever else goes down is a snapshot, and
+//! whatever goes up is an [`InputHeader`] followed by inputs, each written against the one before.
+
+use midlane_world::{
+    Outcome, Seat, Setup, Team, Tick,
+    wire::{BitReader, BitWriter, Malformed},
+};
+
+/// How many snapshots both ends keep, so one more than the greatest age of a baseline.
+pub(crate) const KEPT_SNAPSHOTS: usize = 16;
+/// How far ahead of the server an input may be, and so the most in one message.
+pub(crate) const MOST_INPUTS: u32 = 128;
+/// The most events in one snapshot.
+pub(crate) const MOST_EVENTS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Control {
+    Welcome(Welcome),
+    Over(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Welcome {
+    /// Arrives without its secret seed.
+    pub(crate) setup: Setup,
+    /// None for a spectator.
+    pub(crate) seat: Option<Seat>,
+    /// How many ticks late a press may be and still count.
+    pub(crate) late_ticks: u8,
+    /// Whether held inputs count that late too.
+    pub(crate) rewinds: bool,
+}
+
+impl Control {
+    pub(crate) fn to_bytes(self) -> Vec<u8> {
+        let mut out = BitWriter::default();
+        match self {
+            Self::Welcome(Welcome { setup, seat, late_ticks, rewinds }) => {
+                out.number(0, 0);
+                out.bits(setup.seats().into(), 8);
+                out.bits(setup.tick_ms().into(), 8);
+                out.bits(setup.seed(), 64);
+                out.bits(setup.start().0.into(), 32);
+                optional(&mut out, seat, |out, seat| out.bits(seat.0.into(), 8));
+                out.bits(late_ticks.into(), 8);
+                out.flag(rewinds);
+            }
+            Self::Over(outcome) => {
+                out.number(1, 0);
+                let winner = if let Outcome::Won(team) = outcome { Some(team) } else { None };
+                optional(&mut out, winner, |out, team| out.bits(team.0.into(), 8));
+            }
+        }
+        let mut bytes = Vec::new();
+        out.finish(&mut bytes);
+        bytes
+    }
+
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Malformed> {
+        let input = &mut BitReader::new(bytes);
+        match input.number(0)? {
+            0 => {
+                let (seats, tick_ms) = (input.bits(8)?, input.bits(8)?);
+                let setup = Setup::new(seats).and_then(|setup| setup.with_tick_ms(tick_ms));
+                let seed = u64::from(input.bits(32)?) | u64::from(input.bits(32)?) << 32;
+                let start = Tick(input.bits(32)?);
+                let setup = setup.map_err(|_| Malformed)?.with_seed(seed).starting_at(start);
+                let seat = read_optional(input, |input| input.bits(8))?;
+                if seat.is_some_and(|seat| seat >= seats) {
+                    return Err(Malformed);
+                }
+                let (late_ticks, rewinds) = (input.bits(8)? as u8, input.flag()?);
+                let seat = seat.map(|seat| Seat(seat as u8));
+                Ok(Self::Welcome(Welcome { setup, seat, late_ticks, rewinds }))
+            }
+            1 => {
+                let winner = read_optional(input, |input| input.bits(8))?;
+                Ok(Self::Over(winner.map_or(Outcome::Draw, |team| Outcome::Won(Team(team as u8)))))
+            }
+            _ => Err(Malformed),
+        }
+    }
+}
+
+/// What the server says of one seat's input buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Feedback {
+    /// The newest input that has arrived.
+    pub(crate) newest: Option<Tick>,
+    /// The buffer at its shallowest since the last snapshot.
+    pub(crate) tightest: Option<Slack>,
+    /// How many ticks have been simulated without this player's input.
+    pub(crate) missed: u32,
+}
+
+/// How long before its tick an input arrived; negative if after.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Slack {
+    pub(crate) tick: Tick,
+    pub(crate) ms: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SnapshotHeader {
+    pub(crate) number: u16,
+    pub(crate) tick: Tick,
+    /// The last tick whose events are final. Before `tick` only on a server that rewinds.
+    pub(crate) confirmed: Tick,
+    pub(crate) feedback: Feedback,
+}
+
+impl SnapshotHeader {
+    const AGE_BITS: u32 = KEPT_SNAPSHOTS.ilog2();
+
+    pub(crate) fn write(&self, out: &mut BitWriter, base: Option<&Self>) {
+        out.bits(self.number.into(), 16);
+        out.bits(
+            base.map_or(0, |base| self.number.wrapping_sub(base.number)).into(),
+            Self::AGE_BITS,
+        );
+        match base {
+            Some(base) => out.number(self.tick.since(base.tick) as u32, 3),
+            None => out.bits(self.tick.0.into(), 32),
+        }
+        out.number(self.tick.since(self.confirmed) as u32, 0);
+        let Feedback { newest, tightest, missed } = self.feedback;
+        optional(out, newest, |out, newest| out.signed(newest.since(self.tick), 2));
+        optional(out, tightest, |out, slack| {
+            out.signed(slack.tick.since(self.tick), 2);
+            out.signed(slack.ms, 6);
+        });
+        out.number(missed.wrapping_sub(base.map_or(0, |base| base.feedback.missed)), 0);
+    }
+
+    /// The numbers of the snapshot and of its baseline, which [`Self::read`] needs.
+    pub(crate) fn read_numbers(input: &mut BitReader) -> Result<(u16, Option<u16>), Malformed> {
+        let (number, age) = (input.bits(16)? as u16, input.bits(Self::AGE_BITS)? as u16);
+        Ok((number, (age != 0).then(|| number.wrapping_sub(age))))
+    }
+
+    pub(crate) fn read(
+        input: &mut BitReader,
+        number: u16,
+        base: Option<&Self>,
+    ) -> Result<Self, Malformed> {
+        let tick = match base {
+            Some(base) => base.tick + input.number(3)?,
+            None => Tick(input.bits(32)?),
+        };
+        let confirmed = tick - input.number(0)?;
+        let near = |input: &mut BitReader| Ok(tick + input.signed(2)? as u32);
+        let newest = read_optional(input, near)?;
+        let tightest =
+            read_optional(input, |input| Ok(Slack { tick: near(input)?, ms: input.signed(6)? }))?;
+        let missed = input.number(0)?.wrapping_add(base.map_or(0, |base| base.feedback.missed));
+        Ok(Self { number, tick, confirmed, feedback: Feedback { newest, tightest, missed } })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct InputHeader {
+    /// The newest snapshot that the client holds.
+    pub(crate) acknowledged: u16,
+    /// How many inputs follow, for consecutive ticks. A spectator sends none.
+    pub(crate) count: u32,
+    /// The tick of the first.
+    pub(crate) first: Tick,
+    /// The view delay that the client claims, in ticks.
+    pub(crate) view_delay: u32,
+}
+
+impl InputHeader {
+    pub(crate) fn write(&self, out: &mut BitWriter) {
+        out.bits(self.acknowledged.into(), 16);
+        out.number(self.count, 2);
+        out.bits((self.first.0 as u16).into(), 16);
+        out.number(self.view_delay, 4);
+    }
+
+    /// Takes the tick, of which only the low bits travel, to be the one closest to `near`.
+    pub(crate) fn read(input: &mut BitReader, near: Tick) -> Result<Self, Malformed> {
+        let acknowledged = input.bits(16)? as u16;
+        let count =
+            Some(input.number(2)?).filter(|&count| count <= MOST_INPUTS).ok_or(Malformed)?;
+        let first = near + (input.bits(16)?.wrapping_sub(near.0) as i16) as u32;
+        Ok(Self { acknowledged, count, first, view_delay: input.number(4)? })
+    }
+}
+
+/// Writes ascending slots as the gaps between them, after their count.
+pub(crate) struct SlotList {
+    next: usize,
+}
+
+impl SlotList {
+    pub(crate) fn start(out: &mut BitWriter, count: usize, usual_bits: u32) -> Self {
+        out.number(count as u32, usual_bits);
+        Self { next: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, out: &mut BitWriter, slot: usize) {
+        out.number((slot - self.next) as u32, 0);
+        self.next = slot + 1;
+    }
+
+    /// Calls `each` with every slot, all below `slots`, to read what follows it.
+    pub(crate) fn read<'a>(
+        input: &mut BitReader<'a>,
+        usual_bits: u32,
+        slots: usize,
+        mut each: impl FnMut(&mut BitReader<'a>, usize) -> Result<(), Malformed>,
+    ) -> Result<(), Malformed> {
+        let mut next = 0usize;
+        for _ in 0..input.number(usual_bits)? {
+            let slot = next.saturating_add(input.number(0)? as usize);
+            if slot >= slots {
+                return Err(Malformed);
+            }
+            each(input, slot)?;
+            next = slot + 1;
+        }
+        Ok(())
+    }
+}
+
+/// The usual widths of the counts of entities sent and of entities deferred.
+pub(crate) const SENT_BITS: u32 = 5;
+pub(crate) const DEFERRED_BITS: u32 = 0;
+
+fn optional<T>(out: &mut BitWriter, value: Option<T>, write: impl FnOnce(&mut BitWriter, T)) {
+    out.flag(value.is_some());
+    if let Some(value) = value {
+        write(out, value);
+    }
+}
+
+fn read_optional<'a, T>(
+    input: &mut BitReader<'a>,
+    read: impl FnOnce(&mut BitReader<'a>) -> Result<T, Malformed>,
+) -> Result<Option<T>, Malformed> {
+    input.flag()?.then(|| read(input)).transpose()
+}

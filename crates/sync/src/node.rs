@@ -1,0 +1,248 @@
+//! A dedicated server's matches, behind one link.
+
+use core::time::Duration;
+use std::{
+    collections::{BTreeMap, VecDeque, btree_map::Entry},
+    sync::Arc,
+};
+
+use midlane_link::{Address, Channel, Claims, ConnectionId, Server, ServerEvent};
+use midlane_world::{Game, Outcome, Seat, Setup, Simulation};
+
+use crate::{
+    Disconnect, InputCounts, RoomOptions,
+    authority::{Authority, Peer},
+};
+
+/// The most ended matches that wait to be polled. Past it the oldest go.
+const MOST_FINISHED: usize = 1024;
+
+/// The rooms of a dedicated server. Each runs one match, and a ticket's claims name it and a seat.
+///
+/// Hand it the datagrams that arrive, call [`advance`](Self::advance) at
+/// [`next_wake`](Self::next_wake), and after either send what
+/// [`poll_datagram`](Self::poll_datagram) gives.
+pub struct Node<G: Game> {
+    game: Arc<G>,
+    link: Server,
+    rooms: BTreeMap<u64, Room<G>>,
+    /// By connection index, which is also the member's name in its room.
+    members: Vec<Option<Member>>,
+    finished: VecDeque<(u64, Room<G>)>,
+    /// When the next tick of any room is due.
+    due: Option<Duration>,
+    /// The counts of the rooms that have closed.
+    past_inputs: InputCounts,
+    malformed: u64,
+    message: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    id: ConnectionId,
+    room: u64,
+}
+
+/// One match on a [`Node`].
+pub struct Room<G: Game>(pub(crate) Authority<G>);
+
+impl<G: Game> Room<G> {
+    /// The match as it stands: its world, tick and setup.
+    pub fn simulation(&self) -> &Simulation<G> {
+        self.0.simulation()
+    }
+
+    /// How the match ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.0.outcome()
+    }
+
+    /// The seats whose players are connected. Bots play the rest.
+    pub fn connected(&self) -> impl Iterator<Item = Seat> {
+        self.0.peers().filter_map(|(_, seat)| seat)
+    }
+}
+
+/// A room of that number is already open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("room {0} is already open")]
+pub struct RoomTaken(u64);
+
+impl<G: Game> Node<G> {
+    /// A node with no rooms. Make the link from [`link_config`](crate::link_config).
+    pub fn new(game: impl Into<Arc<G>>, link: Server) -> Self {
+        Self {
+            game: game.into(),
+            link,
+            rooms: BTreeMap::new(),
+            members: Vec::new(),
+            finished: VecDeque::new(),
+            due: None,
+            past_inputs: InputCounts::default(),
+            malformed: 0,
+            message: Vec::new(),
+        }
+    }
+
+    /// Starts a match. Bots play each seat until its player joins.
+    pub fn open(
+        &mut self,
+        now: Duration,
+        room: u64,
+        setup: Setup,
+        options: RoomOptions,
+    ) -> Result<(), RoomTaken> {
+        let Entry::Vacant(vacant) = self.rooms.entry(room) else { return Err(RoomTaken(room)) };
+        let due =
+            vacant.insert(Room(Authority::new(&self.game, setup, options, now))).0.next_wake();
+        self.due = self.due.into_iter().chain([due]).min();
+        Ok(())
+    }
+
+    /// Ends a match, finished or not, and dismisses its clients.
+    pub fn close(&mut self, room: u64) -> Option<Room<G>> {
+        let closed = self.rooms.remove(&room)?;
+        for member in closed.0.peers().filter_map(|(peer, _)| self.members[peer].take()) {
+            self.link.close(member.id, Disconnect::NoMatch.code());
+        }
+        self.past_inputs = self.past_inputs + closed.0.input_counts();
+        Some(closed)
+    }
+
+    /// Takes a datagram from anyone. A bad one is dropped and counted.
+    pub fn handle_datagram(&mut self, now: Duration, from: Address, datagram: &[u8]) {
+        self.link.handle_datagram(now, from, datagram);
+        self.drain(now);
+    }
+
+    /// Simulates the ticks that are due, and closes the rooms whose matches are over.
+    pub fn advance(&mut self, now: Duration) {
+        self.drain(now);
+        if self.due.is_none_or(|due| now < due) {
+            return;
+        }
+        let Self { link, rooms, members, .. } = self;
+        for room in rooms.values_mut() {
+            room.0.advance(now, &mut |peer, channel, bytes| {
+                send(link, members, peer, channel, bytes)
+            });
+        }
+        while let Some((&number, _)) = self.rooms.iter().find(|(_, room)| room.0.is_over()) {
+            let closed = self.close(number);
+            self.finished.drain(..(self.finished.len() + 1).saturating_sub(MOST_FINISHED));
+            self.finished.extend(closed.map(|room| (number, room)));
+        }
+        self.due = self.rooms.values().map(|room| room.0.next_wake()).min();
+    }
+
+    /// The next datagram and its destination. Call it until it gives none.
+    pub fn poll_datagram(&mut self, now: Duration) -> Option<(Address, &[u8])> {
+        self.link.poll_datagram(now)
+    }
+
+    /// A room whose match has ended, with its number. It is closed.
+    pub fn poll_finished(&mut self) -> Option<(u64, Room<G>)> {
+        self.finished.pop_front()
+    }
+
+    /// When [`advance`](Self::advance) or [`poll_datagram`](Self::poll_datagram) next has work.
+    pub fn next_wake(&self) -> Option<Duration> {
+        self.due.into_iter().chain(self.link.next_wake()).min()
+    }
+
+    /// An open room.
+    pub fn room(&self, room: u64) -> Option<&Room<G>> {
+        self.rooms.get(&room)
+    }
+
+    /// Every open room, with its number.
+    pub fn rooms(&self) -> impl ExactSizeIterator<Item = (u64, &Room<G>)> {
+        self.rooms.iter().map(|(&number, room)| (number, room))
+    }
+
+    /// Where each client in a room is reached.
+    pub fn addresses(&self) -> impl Iterator<Item = Address> {
+        self.members.iter().flatten().filter_map(|member| self.link.address(member.id))
+    }
+
+    /// How many inputs its matches have needed, and missed, since it started.
+    pub fn input_counts(&self) -> InputCounts {
+        self.rooms.values().fold(self.past_inputs, |sum, room| sum + room.0.input_counts())
+    }
+
+    /// How many authentic messages could not be read. The link counts bad datagrams.
+    pub fn malformed_messages(&self) -> u64 {
+        self.malformed
+    }
+
+    /// The link, for its counters.
+    pub fn link(&self) -> &Server {
+        &self.link
+    }
+
+    /// Says what the clock by which tickets expire reads at `now`: across machines, Unix time.
+    pub fn set_ticket_clock(&mut self, now: Duration, ticket_time: Duration) {
+        self.link.set_ticket_clock(now, ticket_time);
+    }
+
+    pub(crate) fn room_mut(&mut self, room: u64) -> Option<&mut Room<G>> {
+        self.rooms.get_mut(&room)
+    }
+
+    fn drain(&mut self, now: Duration) {
+        while let Some(event) = self.link.poll_event() {
+            match event {
+                ServerEvent::Connected { id, claims } => self.admit(now, id, claims),
+                ServerEvent::Message { id, bytes, .. } => {
+                    // A copy, since the event borrows the link, whose measurements are needed too.
+                    bytes.clone_into(&mut self.message);
+                    self.deliver(now, id);
+                }
+                ServerEvent::Closed { id, .. } => {
+                    let member = self
+                        .members
+                        .get_mut(id.index())
+                        .and_then(|each| each.take_if(|m| m.id == id));
+                    if let Some(room) = member.and_then(|member| self.rooms.get_mut(&member.room)) {
+                        room.0.leave(id.index());
+                    }
+                }
+            }
+        }
+    }
+
+    fn admit(&mut self, now: Duration, id: ConnectionId, claims: Claims) {
+        let Self { link, rooms, members, .. } = self;
+        let peer = id.index();
+        members.resize(members.len().max(peer + 1), None);
+        members[peer] = Some(Member { id, room: claims.room() });
+        let seat = (!claims.is_spectator()).then(|| Seat(claims.seat()));
+        let most_bytes = link.max_message_bytes(id, Channel::Unreliable).unwrap_or(0);
+        let joined = rooms.get_mut(&claims.room()).ok_or(Disconnect::NoMatch).and_then(|room| {
+            let outlet =
+                &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
+            room.0.join(now, peer, seat, most_bytes, outlet)
+        });
+        if let Err(refusal) = joined {
+            members[peer] = None;
+            link.close(id, refusal.code());
+        }
+    }
+
+    fn deliver(&mut self, now: Duration, id: ConnectionId) {
+        let member = self.members.get(id.index()).copied().flatten().filter(|each| each.id == id);
+        let room = member.and_then(|member| self.rooms.get_mut(&member.room));
+        if let Some((room, link)) = room.zip(self.link.stats(id)) {
+            let read =
+                room.0.handle_message(now, id.index(), link.rtt + 2 * link.jitter, &self.message);
+            self.malformed += u64::from(read.is_err());
+        }
+    }
+}
+
+fn send(link: &mut Server, members: &[Option<Member>], peer: Peer, channel: Channel, bytes: &[u8]) {
+    // A snapshot that the link cannot take is as good as lost, and the next one makes up for it.
+    if let Some(member) = members[peer] {
+        _ = link.send(member.id, channel, bytes);
+    }
+}

@@ -1,0 +1,241 @@
+//! The side that follows a match: snapshots in, inputs out, all in plain text.
+
+mod clock;
+mod events;
+mod history;
+mod outbox;
+mod picture;
+mod playback;
+mod predictor;
+
+use core::time::Duration;
+use std::sync::Arc;
+
+use midlane_math::Fx;
+use midlane_world::{
+    Emitted, Game, Outcome, Seat, Setup, Simulation, Tally, Tick,
+    wire::{BitWriter, Malformed},
+};
+
+pub use self::events::{EventId, Fate, Notice};
+use self::{
+    clock::Clock,
+    events::Events,
+    history::{History, Snapshot},
+    picture::Picture,
+    playback::Playback,
+    predictor::Predictor,
+};
+use crate::{
+    SessionOptions, Stats,
+    message::{InputHeader, Welcome},
+    time::{MS, Micros, duration, micros, share},
+};
+
+/// One client's copy of a match.
+pub(crate) struct Replica<G: Game> {
+    game: Arc<G>,
+    setup: Setup,
+    dilation_percent: u8,
+    history: History<G>,
+    events: Events<G::Event>,
+    picture: Picture<G>,
+    /// None for a spectator.
+    predictor: Option<Predictor<G>>,
+    /// Both start with the first snapshot; a spectator has only the playback.
+    clock: Option<Clock>,
+    playback: Option<Playback>,
+    /// Whether the newest snapshot is yet to be reconciled with or, by a spectator, acknowledged.
+    is_behind: bool,
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) stats: Stats,
+    out: BitWriter,
+    bytes: Vec<u8>,
+}
+
+impl<G: Game> Replica<G> {
+    pub(crate) fn new(game: &Arc<G>, welcome: &Welcome, options: SessionOptions) -> Self {
+        let slots = game.slots(welcome.setup.seats());
+        Self {
+            game: game.clone(),
+            setup: welcome.setup,
+            dilation_percent: options.dilation_percent,
+            history: History::new(slots, welcome.seat),
+            events: Events::new(welcome.late_ticks),
+            picture: Picture::new(slots, &welcome.setup, options),
+            predictor: welcome.seat.map(|seat| Predictor::new(game, welcome, seat)),
+            clock: None,
+            playback: None,
+            is_behind: false,
+            outcome: None,
+            stats: Stats::default(),
+            out: BitWriter::default(),
+            bytes: Vec::new(),
+        }
+    }
+
+    /// Takes a snapshot that has come over a link of `rtt`.
+    pub(crate) fn handle_snapshot(
+        &mut self,
+        now: Duration,
+        rtt: Duration,
+        bytes: &[u8],
+    ) -> Result<(), Malformed> {
+        if !self.history.receive(bytes)? {
+            return Ok(());
+        }
+        let Some(header) = self.snapshot().map(|newest| newest.header) else { return Ok(()) };
+        let (now, rtt, tick_length) = (micros(now), micros(rtt), micros(self.setup.tick_length()));
+        match &mut self.playback {
+            Some(playback) => playback.arrived(now, header.tick),
+            none => *none = Some(Playback::new(tick_length, now, header.tick)),
+        }
+        self.stats.snapshots += 1;
+        self.stats.late_inputs = header.feedback.missed.into();
+        self.history.waits().for_each(|ticks| self.stats.staleness.count(ticks, &self.setup));
+        self.take_events();
+        self.events.settle(header.confirmed);
+        self.is_behind = true;
+
+        let Some(predictor) = &mut self.predictor else { return Ok(()) };
+        let guess = || Clock::new(tick_length, self.dilation_percent, (now, header.tick), rtt);
+        // A snapshot from this clock's future proves it wrong, with no report to say by how much.
+        self.clock.take_if(|clock| clock.lead_over(header.tick, now) < -tick_length);
+        let clock = self.clock.get_or_insert_with(guess);
+        header.feedback.newest.into_iter().for_each(|tick| predictor.outbox.acknowledge(tick));
+        if let Some(slack) = header.feedback.tightest {
+            self.stats.input_slack_ms = slack.ms;
+            if let Some(made) = predictor.outbox.get_mut(slack.tick) {
+                clock.report(made.offset, i64::from(slack.ms) * MS);
+            }
+        }
+        self.stats.lead = duration(clock.lead_over(header.tick, now) - rtt / 2);
+        self.reconcile();
+        Ok(())
+    }
+
+    fn take_events(&mut self) {
+        for &emitted @ Emitted { source, event, .. } in &self.history.events {
+            let predictor = self.predictor.as_ref().filter(|_| !source.is_none());
+            let is_predicted =
+                predictor.is_some_and(|own| own.simulation.simulated().contains(source.slot()));
+            self.events.confirm(emitted, is_predicted, &self.history.record);
+            if predictor.is_some_and(|own| source.slot() == own.seat.0.into()) {
+                let tally = self.game.tally(&event);
+                self.stats.casts += u64::from(tally == Some(Tally::Cast));
+                self.stats.displacements += u64::from(tally == Some(Tally::Displacement));
+            }
+        }
+    }
+
+    /// Reconciles with the newest snapshot, once the prediction has reached it. After a slow frame
+    /// that is only when the ticks in between have had their inputs.
+    fn reconcile(&mut self) {
+        let Some(predictor) = self.predictor.as_mut().filter(|_| self.is_behind) else { return };
+        let Some(newest) = self.history.newest() else { return };
+        let mut tick = predictor.simulation.tick();
+        if self.stats.ticks == 0 || (self.outcome.is_some() && newest.header.tick.since(tick) > 0) {
+            tick = newest.header.tick;
+        } else if newest.header.tick.since(tick) > 0 {
+            return;
+        }
+        self.stats.corrections += u64::from(predictor.was_right(&self.history) == Some(false));
+        predictor.reconcile(tick, &self.history, &mut self.events);
+        self.picture.absorb(predictor);
+        self.is_behind = false;
+    }
+
+    /// Predicts the ticks that are due, each with what `input` says of the world before it, and
+    /// returns the message to send, if there is one.
+    pub(crate) fn update(
+        &mut self,
+        now: Duration,
+        mut input: impl FnMut(&Simulation<G>, Seat) -> G::Input,
+    ) -> Option<&[u8]> {
+        let now = micros(now);
+        let playback = self.playback.as_mut()?;
+        playback.advance(now);
+        let shown = playback.moment().tick;
+        self.events.release(shown);
+        let acknowledged = self.snapshot()?.header.number;
+        self.out.clear();
+
+        match (&mut self.predictor, &mut self.clock) {
+            _ if self.outcome.is_some() => {
+                self.reconcile();
+                return None;
+            }
+            (Some(predictor), Some(clock)) => {
+                while let Some((tick, offset)) = clock.poll(now) {
+                    if tick != predictor.simulation.tick() + 1 {
+                        predictor.reconcile(tick - 1, &self.history, &mut self.events);
+                    }
+                    let input = input(&predictor.simulation, predictor.seat);
+                    predictor.advance(input, offset, &self.history, &mut self.events);
+                    self.stats.ticks += 1;
+                }
+                let view_delay = predictor.simulation.tick().since(shown).max(0) as u32;
+                self.stats.frame = duration(clock.frame());
+                self.stats.view_delay = self.setup.tick_length() * view_delay;
+                let is_new = predictor.outbox.write(
+                    &mut self.out,
+                    clock.depth_ticks(),
+                    acknowledged,
+                    view_delay,
+                );
+                self.reconcile();
+                is_new.then_some(())?;
+            }
+            _ => {
+                core::mem::take(&mut self.is_behind).then_some(())?;
+                InputHeader { acknowledged, count: 0, first: Tick(0), view_delay: 0 }
+                    .write(&mut self.out);
+            }
+        }
+        self.out.finish(&mut self.bytes);
+        Some(&self.bytes)
+    }
+
+    pub(crate) fn picture(&mut self, now: Duration) -> Option<&G::World> {
+        let now = micros(now);
+        let playback = self.playback.as_mut()?;
+        playback.advance(now);
+        let passed =
+            |clock: &Clock| share(clock.frame() - (clock.due() - now), clock.frame()).min(Fx::ONE);
+        let predicted = self.predictor.as_ref().zip(self.clock.as_ref().map(passed));
+        Some(self.picture.draw(now, &self.history, playback.moment(), predicted))
+    }
+
+    pub(crate) fn poll_event(&mut self) -> Option<Notice<G::Event>> {
+        self.events.poll()
+    }
+
+    pub(crate) fn snapshot(&self) -> Option<&Snapshot<G::World>> {
+        self.history.newest()
+    }
+
+    /// The predicted world and its tick; for a spectator, the newest snapshot's.
+    pub(crate) fn present(&self) -> Option<(&G::World, Tick)> {
+        let newest = self.snapshot()?;
+        let predicted =
+            self.predictor.as_ref().map(|own| (own.simulation.world(), own.simulation.tick()));
+        predicted.or(Some((&newest.world, newest.header.tick)))
+    }
+
+    /// How long after `tick` the prediction's clock is at `now`.
+    pub(crate) fn lead_over(&self, tick: Tick, now: Duration) -> Option<Micros> {
+        Some(self.clock.as_ref()?.lead_over(tick, micros(now)))
+    }
+
+    pub(crate) fn next_wake(&self) -> Option<Duration> {
+        self.clock.as_ref().filter(|_| self.outcome.is_none()).map(|clock| duration(clock.due()))
+    }
+
+    pub(crate) fn seat(&self) -> Option<Seat> {
+        self.predictor.as_ref().map(|predictor| predictor.seat)
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+}
