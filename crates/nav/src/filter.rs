@@ -74,6 +74,10 @@ impl<'a> Filter<'a> {
         from == to || (self.admits(to) && (side == came_by || !self.shuts(from)))
     }
 
+    pub(crate) fn has_costs(&self) -> bool {
+        !self.costs.is_empty()
+    }
+
     /// What `length` costs in `area`.
     pub(crate) fn cost(&self, area: u8, length: i64) -> i64 {
         self.costs.get(usize::from(area)).map_or(length, |cost| {

@@ -30,11 +30,14 @@
 
 extern crate midlane_world as midlane;
 
+mod crowd;
 mod error;
 mod fan;
 mod file;
 mod filter;
 mod gate;
+#[cfg(feature = "import")]
+mod import;
 mod mesh;
 mod nearest;
 mod obstacle;
@@ -47,6 +50,7 @@ mod reach;
 mod reader;
 mod step;
 
+pub use crowd::{Agent, Crowd, Moved, Walker};
 pub use error::{Error, ErrorKind};
 pub use filter::Filter;
 pub use gate::{Gate, Gates};

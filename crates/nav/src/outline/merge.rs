@@ -3,7 +3,7 @@
 use core::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::point::{Line, Point};
+use crate::point::Point;
 
 /// A step tests each edge of the polygon that it starts on, so larger ones would be slower.
 const MAX_CORNERS: usize = 8;
@@ -33,8 +33,11 @@ pub(super) fn into_convex<T: Copy + PartialEq>(
         };
         let ring: Vec<u32> = from(left, b).chain(from(right, a)).collect();
         let at = |index: usize| ring[index % ring.len()];
-        let is_convex = (0..ring.len())
-            .all(|i| Line::new(point(at(i)), point(at(i + 1))).side(point(at(i + 2))) >= 0);
+        let edge = |index: usize| point(at(index + 1)) - point(at(index));
+        let is_convex = (0..ring.len()).all(|index| {
+            let (into, out_of) = (edge(index), edge(index + 1));
+            into.cross(out_of) > 0 || (into.cross(out_of) == 0 && into.dot(out_of) > 0)
+        });
         if polygons[left].1 == polygons[right].1 && ring.len() <= MAX_CORNERS && is_convex {
             owners.extend((0..ring.len()).map(|i| ((at(i), at(i + 1)), left)));
             polygons[left].0 = ring;

@@ -10,10 +10,10 @@ pub(super) fn pull(trip: &Trip<'_>, crossings: &[Crossing], waypoints: &mut Vec<
     waypoints.push(Waypoint::on_foot(trip.start));
     let (mut from, mut first) = (trip.start, 0);
     for (index, crossing) in crossings.iter().enumerate() {
-        if let Crossing::Jump(jump) = *crossing {
-            let jump = &mesh.jumps[jump as usize];
+        if let Crossing::Jump(number) = *crossing {
+            let jump = &mesh.jumps[number as usize];
             pull_on_foot(mesh, from, &crossings[first..index], jump.from, waypoints);
-            waypoints.push(Waypoint { spot: jump.to, link: jump.link });
+            waypoints.push(Waypoint::by_jump(mesh, number));
             (from, first) = (jump.to, index + 1);
         }
     }

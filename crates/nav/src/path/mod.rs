@@ -9,7 +9,7 @@ use midlane_math::{Fx, Vec2};
 
 use self::{corridor::Corridor, shortest::Shortest};
 use crate::fan::Terrain;
-use crate::mesh::{Cell, NONE, Spot};
+use crate::mesh::{Cell, Jump, NONE, Spot};
 use crate::point::{Line, METRE, Point};
 use crate::reach::Reach;
 use crate::{Filter, Mesh, Place, obstacle};
@@ -39,12 +39,19 @@ pub struct Path<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Waypoint {
     pub(crate) spot: Spot,
+    /// The jump that leads here, and the link that it is a direction of.
+    pub(crate) jump: u32,
     link: u32,
 }
 
 impl Waypoint {
     fn on_foot(spot: Spot) -> Self {
-        Self { spot, link: NONE }
+        Self { spot, jump: NONE, link: NONE }
+    }
+
+    fn by_jump(mesh: &Mesh, jump: u32) -> Self {
+        let Jump { to, link, .. } = mesh.jumps[jump as usize];
+        Self { spot: to, jump, link }
     }
 
     /// Where it is on the ground plane.

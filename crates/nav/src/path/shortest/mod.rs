@@ -28,8 +28,8 @@ struct Root {
     /// The length of the best way here.
     length: i64,
     parent: u32,
-    /// The link that leads here from the parent.
-    link: u32,
+    /// The jump that leads here from the parent.
+    jump: u32,
     /// The directions in which a path that came this way can go on and be taut; `None` for all.
     onwards: Option<Arc>,
     is_done: bool,
@@ -39,7 +39,7 @@ const UNSEEN: Root = Root {
     spot: Spot { at: Point::ZERO, cell: 0, side: 0 },
     length: i64::MAX,
     parent: NONE,
-    link: NONE,
+    jump: NONE,
     onwards: None,
     is_done: false,
 };
@@ -108,7 +108,7 @@ impl Shortest {
             if self.has_overflowed {
                 return false;
             } else if item == ROOT | GOAL {
-                self.trace(waypoints);
+                self.trace(terrain.mesh, waypoints);
                 return true;
             } else if item & ROOT != 0 {
                 self.expand_root(trip, item & !ROOT);
@@ -120,11 +120,14 @@ impl Shortest {
         false
     }
 
-    fn trace(&self, waypoints: &mut Vec<Waypoint>) {
+    fn trace(&self, mesh: &Mesh, waypoints: &mut Vec<Waypoint>) {
         waypoints.clear();
         let mut number = GOAL;
         while let Some(root) = self.roots.get(number as usize) {
-            waypoints.push(Waypoint { spot: root.spot, link: root.link });
+            waypoints.push(match root.jump {
+ NONE => Waypoint::on_foot(root.spot),
+ jump => Waypoint::by_jump(mesh, jump),
+});
             number = root.parent;
         }
         waypoints.reverse();
@@ -141,7 +144,7 @@ impl Shortest {
         let jump = number.checked_sub(JUMP_ROOTS).filter(|offset| offset % 2 == 0);
         if let Some(jump) = jump.and_then(|offset| mesh.jumps.get(offset as usize / 2)) {
             let length = root.length + jump.from.at.distance(jump.to.at);
-            let landing = Root { spot: jump.to, length, parent: number, link: jump.link, ..UNSEEN };
+            let landing = Root { spot: jump.to, length, parent: number, jump: (number - JUMP_ROOTS) / 2, ..UNSEEN };
             return self.offer(trip, number + 1, landing);
         }
         for cell in touching(trip.terrain, root.spot) {
