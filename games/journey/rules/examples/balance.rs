@@ -1,16 +1,17 @@
 //! Plays seeded bot matches and reports on their balance, for whoever changes the tuning or a map.
 //!
-//! `cargo run --release -p journey-rules --example balance -- SEATS MATCHES [TICK_MS]`
+//! `cargo run --release -p journey-rules --example balance -- CONTENT_FOLDER SEATS MATCHES TICK_MS`
 
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "it measures the rules")]
 
 use std::{
+    error::Error,
     process::ExitCode,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use journey_rules::Journey;
+use journey_rules::{Journey, Source};
 use midlane::world::{Frame, Game, Setup, Simulation, Tally};
 
 #[derive(Default)]
@@ -73,16 +74,34 @@ impl Totals {
     }
 }
 
-fn run() -> Result<(), Box<dyn std::error::Error>> {
-    let numbers: Result<Vec<u32>, _> = std::env::args().skip(1).map(|word| word.parse()).collect();
-    let (seats, matches, tick_ms) = match numbers.as_deref() {
-        Ok(&[seats, matches @ 1..=u32::MAX]) => (seats, matches, 16),
-        Ok(&[seats, matches @ 1..=u32::MAX, tick_ms]) => (seats, matches, tick_ms),
-        _ => return Err("give two or three whole numbers: SEATS MATCHES [TICK_MS]".into()),
+fn load(folder: &str) -> Result<Journey, Box<dyn Error>> {
+    let [tuning, small, large] =
+        [Source::TUNING, Source::ONE_LANE, Source::THREE_LANES].map(|file| {
+            let path = format!("{folder}/{}", file.name);
+            match std::fs::read_to_string(&path) {
+                Ok(text) => Ok((path, text)),
+                Err(error) => Err(format!("{path}: {error}")),
+            }
+        });
+    let files = [tuning?, small?, large?];
+    let [tuning, small, large] = files.each_ref().map(|(name, text)| Source { name, text });
+    Ok(Journey::from_sources(tuning, small, large)?)
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    const USAGE: &str =
+        "give CONTENT_FOLDER SEATS MATCHES TICK_MS, such as: games/journey/content 6 20 16";
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let [folder, seats, matches, tick_ms] = &words[..] else { return Err(USAGE.into()) };
+    let (Ok(seats), Ok(matches @ 1..=u64::MAX), Ok(tick_ms)) =
+        (seats.parse(), matches.parse(), tick_ms.parse())
+    else {
+        return Err(USAGE.into());
     };
     let setup = Setup::new(seats)?.with_tick_ms(tick_ms)?;
-    let (game, mut totals) = (Arc::new(Journey::new()), Totals::default());
-    (0..matches).for_each(|seed| totals.play(&game, setup.with_seed(seed.into())));
+    let (game, mut totals) = (Arc::new(load(folder)?), Totals::default());
+    (0..matches).for_each(|seed| totals.play(&game, setup.with_seed(seed)));
+    println!("content   {:016x}", game.content_hash());
     totals.print(setup.seats());
     Ok(())
 }

@@ -9,7 +9,7 @@ use midlane::{
 
 use crate::{Kind, route::Route, tuning::Tuning};
 
-const MOST_LANES: usize = 8;
+pub(crate) const MOST_LANES: usize = 8;
 const MOST_SITES: usize = 128;
 /// A team has room for this many waves in each lane. While it is full, none comes.
 const WAVES_AT_ONCE: usize = 4;

@@ -1,7 +1,7 @@
 //! The authority's half of a tick.
 
 use midlane::{
-    math::Vec2,
+    nav::Crowd,
     world::{Cursor, Entity},
 };
 
@@ -13,15 +13,16 @@ use crate::{
     index::Index,
     minion, structure,
     turn::Turn,
-    vision,
+    vision::Vision,
 };
 
 /// Working memory. No tick reads what an earlier one left here.
 pub(crate) struct Battle {
     index: Index,
     hits: Hits,
-    crowd: Vec<(Entity, Vec2)>,
-    entities: Vec<Entity>,
+    crowd: Crowd<Entity>,
+    vision: Vision,
+    fallen: Vec<Entity>,
 }
 
 impl Battle {
@@ -30,16 +31,17 @@ impl Battle {
         Self {
             index: Index::new(turn.arena, slots),
             hits: Hits::new(realm.seats().into(), slots),
-            crowd: Vec::with_capacity(slots),
-            entities: Vec::with_capacity(slots),
+            crowd: Crowd::new(turn.arena.mesh(), slots),
+            vision: Vision::new(slots),
+            fallen: Vec::with_capacity(slots),
         }
     }
 
     pub(crate) fn fight(&mut self, realm: &mut Realm, turn: &Turn) {
-        let Self { index, hits, crowd, entities } = self;
+        let Self { index, hits, crowd, vision, fallen } = self;
         minion::muster(realm, turn);
         index.rebuild(realm, turn.tuning);
-        vision::update(realm, turn, index, entities);
+        vision.update(realm, turn, index);
 
         let mut heroes = Cursor::new();
         while let Some(hero) = heroes.next(&realm.heroes) {
@@ -53,10 +55,10 @@ impl Battle {
         hero::tend(realm, turn, hits);
         structure::defend(realm, turn, index, hits);
         structure::crumble(realm, turn, hits);
-        minion::fight(realm, turn, index, hits, crowd);
+        minion::advance(realm, turn, index, hits, crowd);
 
-        hits.resolve(realm, turn, entities);
-        death::bury(realm, turn, entities);
+        hits.resolve(realm, turn, fallen);
+        death::bury(realm, turn, fallen);
         hero::leave_trails(realm);
     }
 }

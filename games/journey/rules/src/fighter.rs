@@ -14,9 +14,6 @@ use crate::{
     turn::Turn,
 };
 
-/// How often those with nothing in reach look around.
-pub(crate) const LOOK_MS: u32 = 250;
-
 #[derive(Clone, Copy, Debug, Default, State)]
 #[repr(C)]
 pub(crate) struct Fighter {

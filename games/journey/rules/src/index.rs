@@ -3,7 +3,7 @@
 use core::ops::BitOr;
 
 use midlane::{
-    math::{self, Circle, Eye, Fx, Grid, fx},
+    math::{self, Circle, Eye, Fx, Grid, Vec2, fx},
     world::{Entity, Team},
 };
 
@@ -80,12 +80,17 @@ impl Index {
         self.0.nearest(area, groups.0).map(Entity::from_bits)
     }
 
-    /// Every entity, and whether any of the `eyes` that look for its group reaches it.
-    pub(crate) fn reached_by(
+    /// Every entity that one of the `eyes` looks for, reaches, and `is_in_view` of.
+    pub(crate) fn seen_by(
         &mut self,
-        eyes: impl Iterator<Item = (Circle, Groups)>,
-    ) -> impl Iterator<Item = (Entity, bool)> {
-        let eyes = eyes.map(|(sight, groups)| Eye::new(sight, 1).seeing(groups.0));
-        self.0.vision(eyes).map(|(bits, seen_by)| (Entity::from_bits(bits), seen_by != 0))
+        eyes: &[(Circle, Groups)],
+        is_in_view: impl Fn(Vec2, Entity) -> bool,
+    ) -> impl Iterator<Item = Entity> {
+        let all = eyes.iter().map(|&(sight, groups)| Eye::new(sight, 1).seeing(groups.0));
+        self.0
+            .vision_where(all, move |eye, bits| {
+                is_in_view(eyes[eye].0.centre(), Entity::from_bits(bits))
+            })
+            .filter_map(|(bits, seen_by)| (seen_by != 0).then_some(Entity::from_bits(bits)))
     }
 }

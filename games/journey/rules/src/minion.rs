@@ -2,8 +2,8 @@
 
 use midlane::{
     math::{Fx, Vec2, fx},
-    nav::{Filter, Place},
-    world::{Cursor, Entity, State, Team, World},
+    nav::{Agent, Crowd, Filter, Place, Walker},
+    world::{Cursor, Entity, State, Team, Tick, World, join},
 };
 
 use crate::{
@@ -16,6 +16,9 @@ use crate::{
     vision::Sight,
 };
 
+/// The longest that a stride may be, unless one tick is longer.
+const STRIDE_MS: u64 = 70;
+const STRIDES_PER_LOOK: u64 = 4;
 /// A minion takes the next leg of its lane this far before the corner.
 const CORNER_M: Fx = fx!(2.5);
 /// A hero cannot lure it farther off its lane than this.
@@ -26,7 +29,11 @@ const SLACK_M: Fx = fx!(0.3);
 #[derive(Clone, Copy, Debug, State)]
 #[repr(C)]
 pub(crate) struct Minion {
+    /// Where this stride ends.
     place: Place,
+    walker: Walker,
+    /// How far its body moves on each tick of the stride.
+    glide: Vec2,
     leg: u16,
     lane: u8,
     is_fighting: bool,
@@ -56,41 +63,63 @@ pub(crate) fn muster(realm: &mut Realm, turn: &Turn) {
     }
 }
 
-/// Every minion decides on the same picture; only then do they all move.
-pub(crate) fn fight(
+/// Minions decide once a *stride* of a few ticks, and glide in between. A client is sent their
+/// places no more often than that, and the crowd is most of the cost of a tick.
+pub(crate) fn advance(
     realm: &mut Realm,
     turn: &Turn,
     index: &mut Index,
     hits: &mut Hits,
-    crowd: &mut Vec<(Entity, Vec2)>,
+    crowd: &mut Crowd<Entity>,
 ) {
-    let waves = &turn.tuning.waves;
-    let damage_percent = turn.grown(waves.damage_percent_per_minute.into()).saturating_add(100);
-    let is_time_to_look = turn.every(fighter::LOOK_MS);
-    let mut minions = Cursor::new();
-    crowd.clear();
-    while let Some(entity) = minions.next(&realm.minions) {
-        let tuning = fighter::tuning_of(realm, turn, entity);
-        let was_fighting = realm.minions[entity].is_fighting;
-        let range_m = if was_fighting { tuning.range_m + SLACK_M } else { tuning.range_m };
-        let target = realm.fighters[entity].target;
-        let is_fighting = fighter::reaches(realm, turn, entity, target, range_m);
-        realm.minions[entity].is_fighting = is_fighting;
-        if is_fighting {
-            fighter::strike(realm, turn, hits, entity, stats::share(tuning.damage, damage_percent));
-        } else {
-            if is_time_to_look || was_fighting {
-                realm.fighters[entity].target = choose_target(realm, turn, index, entity);
-            }
-            crowd.push((entity, goal(realm, turn, entity)));
+    let ticks = (STRIDE_MS / turn.tick_ms).max(1);
+    let elapsed = turn.step.elapsed_ms() / turn.tick_ms;
+    if elapsed.is_multiple_of(ticks) {
+        let stride = elapsed / ticks;
+        let length_m = turn.tuning.waves.speed * turn.step.dt() * ticks as i32;
+        let mut minions = Cursor::new();
+        while let Some(entity) = minions.next(&realm.minions) {
+            let goal = decide(realm, turn, index, hits, entity, stride);
+            let Minion { place, walker, .. } = realm.minions[entity];
+            let agent = Agent::new(place, turn.tuning.radius_m(realm.units[entity].kind));
+            crowd.add(entity, goal.map_or(agent, |goal| agent.towards(goal, length_m)), walker);
+        }
+        for moved in crowd.advance(turn.arena.mesh(), &Filter::new(), Tick(stride as u32)) {
+            let minion = &mut realm.minions[moved.key];
+            let whole = moved.place.position - realm.bodies[moved.key].at;
+            (minion.place, minion.walker, minion.glide) =
+                (moved.place, moved.walker, whole / ticks as i32);
         }
     }
-    for &(entity, goal) in &*crowd {
-        let minion = &mut realm.minions[entity];
-        let delta = (goal - minion.place.position).clamp_length(waves.speed * turn.step.dt());
-        minion.place = turn.arena.mesh().step(minion.place, delta, &Filter::new());
-        realm.bodies[entity].at = minion.place.position;
+    for (_, body, minion) in join((&mut realm.bodies, &realm.minions)) {
+        body.at += minion.glide;
     }
+}
+
+/// Strikes, or else says where to walk.
+fn decide(
+    realm: &mut Realm,
+    turn: &Turn,
+    index: &mut Index,
+    hits: &mut Hits,
+    entity: Entity,
+    stride: u64,
+) -> Option<Vec2> {
+    let tuning = fighter::tuning_of(realm, turn, entity);
+    let was_fighting = realm.minions[entity].is_fighting;
+    let range_m = if was_fighting { tuning.range_m + SLACK_M } else { tuning.range_m };
+    let is_fighting = fighter::reaches(realm, turn, entity, realm.fighters[entity].target, range_m);
+    realm.minions[entity].is_fighting = is_fighting;
+    if is_fighting {
+        let growth = turn.grown(turn.tuning.waves.damage_percent_per_minute.into());
+        let damage = stats::share(tuning.damage, growth.saturating_add(100));
+        fighter::strike(realm, turn, hits, entity, damage);
+        return None;
+    }
+    if was_fighting || stride.is_multiple_of(STRIDES_PER_LOOK) {
+        realm.fighters[entity].target = choose_target(realm, turn, index, entity);
+    }
+    Some(goal(realm, turn, entity))
 }
 
 fn choose_target(realm: &Realm, turn: &Turn, index: &mut Index, entity: Entity) -> Entity {

@@ -11,6 +11,9 @@ use crate::{
     turn::Turn,
 };
 
+/// How often a structure without a target looks for one.
+const LOOK_MS: u32 = 250;
+
 /// Which of the arena's sites a structure stands on.
 #[derive(Clone, Copy, Debug, State)]
 #[repr(C)]
@@ -53,7 +56,7 @@ fn set_shields(realm: &mut Realm, turn: &Turn) {
 
 /// Each structure keeps its target for as long as it can, and shoots it.
 pub(crate) fn defend(realm: &mut Realm, turn: &Turn, index: &mut Index, hits: &mut Hits) {
-    let is_time_to_look = turn.every(fighter::LOOK_MS);
+    let is_time_to_look = turn.every(LOOK_MS);
     let mut structures = Cursor::new();
     while let Some(entity) = structures.next(&realm.structures) {
         let mut target = realm.fighters[entity].target;

@@ -10,7 +10,7 @@ pub(crate) struct Turn<'a> {
     pub(crate) arena: &'a Arena,
     pub(crate) step: &'a Step<'a, Journey>,
     pub(crate) now: Tick,
-    tick_ms: u64,
+    pub(crate) tick_ms: u64,
 }
 
 impl<'a> Turn<'a> {

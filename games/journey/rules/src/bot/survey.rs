@@ -5,7 +5,7 @@ use midlane::{
     world::{Entity, Team},
 };
 
-use crate::{Kind, Realm, realm::enemy_of, route::Route, stats, turn::Turn};
+use crate::{Kind, Realm, Site, arena::MOST_LANES, route::Route, stats, turn::Turn};
 
 /// Heroes this near count as being in the same fight.
 const FIGHT_M: Fx = fx!(12);
@@ -16,7 +16,7 @@ const CAUTION_M: Fx = fx!(1.5);
 /// With this many minions under an enemy tower, a bot follows them in.
 const ESCORT: usize = 2;
 /// From this time on a team leaves its lanes, and pushes one together.
-const RALLY_MS: u64 = 420_000;
+const RALLY_MS: u64 = 480_000;
 
 /// An enemy that the bot can hurt.
 #[derive(Clone, Copy)]
@@ -135,20 +135,19 @@ impl<'a> Survey<'a> {
 }
 
 /// At first a team spreads over the lanes, from the middle one out. Later it gathers in the one
-/// where the enemy's towers have the least health left.
+/// where the towers have the least health left, and so meets the enemy there.
 fn lane(realm: &Realm, turn: &Turn, me: Entity) -> usize {
-    let (lanes, enemy) = (turn.arena.lanes(), enemy_of(realm.team(me)));
+    let lanes = turn.arena.lanes();
     if lanes == 1 || turn.step.elapsed_ms() < RALLY_MS {
         return (lanes / 2 + me.slot() / 2) % lanes;
     }
-    let towers = || realm.units.iter().filter(|(_, unit)| unit.kind == Kind::Tower);
-    let defence = |&lane: &usize| -> u32 {
-        let sites = turn.arena.sites().iter();
-        let sites = sites.filter(|site| site.team == enemy && site.lane == Some(lane));
-        let standing = sites.filter_map(|site| {
-            towers().find(|&(tower, _)| realm.bodies[tower].at.within(site.at, Fx::HALF))
-        });
-        standing.map(|(_, tower)| u32::from(tower.health)).sum()
-    };
-    (0..lanes).min_by_key(defence).unwrap_or(0)
+    let mut defence = [0; MOST_LANES];
+    for (tower, unit) in realm.units.iter().filter(|(_, unit)| unit.kind == Kind::Tower) {
+        // A client knows a tower's place only roughly.
+        let is_its = |site: &&Site| site.at.within(realm.bodies[tower].at, Fx::HALF);
+        if let Some(lane) = turn.arena.sites().iter().find(is_its).and_then(|site| site.lane) {
+            defence[lane] += u32::from(unit.health);
+        }
+    }
+    (0..lanes).min_by_key(|&lane| defence[lane]).unwrap_or(0)
 }
