@@ -39,8 +39,11 @@ pub enum JoinError {
     /// The lobby or the match said no, for the reason given.
     #[error("the server refused: {0}")]
     Refused(String),
+    /// The server ended the connection before the match ended, for the reason given.
+    #[error("the connection was closed: {0}")]
+    Dismissed(String),
     /// The rejoin token names no seat: the match has ended, or the seat was given away.
-    #[error("that seat is gone: its match has ended, or it was left empty for too long")]
+    #[error("that seat is gone: its match or its server has stopped, or it stood empty too long")]
     SeatGone,
     /// The lobby answers, but no game traffic gets through on this carrier.
     #[error("the lobby answers, but no game traffic gets through over {0}; check the firewall")]

@@ -30,12 +30,20 @@ pub struct JoinRequest {
     /// The token of an earlier [`Admission`], to get that seat back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rejoin: Option<String>,
+    /// Asks to watch the newest match instead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub spectate: bool,
 }
 
 impl JoinRequest {
     /// Asks for the seat that `rejoin` names, or else for any.
-    pub fn new(key: [u8; 32], rejoin: Option<String>) -> Self {
-        Self { key, rejoin }
+    pub fn player(key: [u8; 32], rejoin: Option<String>) -> Self {
+        Self { key, rejoin, spectate: false }
+    }
+
+    /// Asks to watch the newest match.
+    pub fn spectator(key: [u8; 32]) -> Self {
+        Self { key, rejoin: None, spectate: true }
     }
 }
 
@@ -46,13 +54,13 @@ pub struct Admission {
     /// The signed ticket, which names the node, the room and the seat.
     #[serde(with = "hex")]
     pub ticket: Vec<u8>,
-    /// A secret that gets this seat back for as long as the match runs.
-    pub rejoin: String,
+    /// A secret that gets this seat back for as long as the match runs. A spectator gets none.
+    pub rejoin: Option<String>,
 }
 
 impl Admission {
     /// Pairs a ticket with its rejoin token.
-    pub fn new(ticket: Vec<u8>, rejoin: String) -> Self {
+    pub fn new(ticket: Vec<u8>, rejoin: Option<String>) -> Self {
         Self { ticket, rejoin }
     }
 }

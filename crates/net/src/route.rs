@@ -14,6 +14,9 @@ use crate::{Carrier, Lobby};
 
 /// Silence is counted in steps of at most this, so that a long frame is not blamed on the network.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
+/// After this long without a frame, what has piled up is thrown away: it is out of date, and would
+/// pass for a round trip of that length.
+const SLEEP: Duration = Duration::from_secs(5);
 /// How long a spare may take to open.
 const SPARE_TIMEOUT: Duration = Duration::from_secs(6);
 /// The pause between attempts while nothing gets through.
@@ -97,8 +100,12 @@ impl Route {
     ///
     /// Returns true when it has moved to a new socket or carrier, which the link should be told.
     pub fn receive(&mut self, now: Duration, mut deliver: impl FnMut(&[u8])) -> bool {
-        let step = now.saturating_sub(self.last_step.replace(now).unwrap_or(now)).min(LONGEST_STEP);
+        let gap = now.saturating_sub(self.last_step.replace(now).unwrap_or(now));
+        let step = gap.min(LONGEST_STEP);
         let active = &mut self.active;
+        if gap >= SLEEP {
+            active.leg.receive(&mut |_| {});
+        }
         active.silence = active.silence.map(|silence| silence + step);
         active.leg.receive(&mut |datagram| {
             (active.has_been_heard, active.silence) = (true, None);

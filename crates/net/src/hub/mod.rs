@@ -167,7 +167,7 @@ impl Hub {
         self.traffic = Traffic { malformed: traffic.malformed + strays, ..traffic };
     }
 
-    /// Sends a datagram, or drops and counts it. UDP is batched, and leaves by the next `wait`.
+    /// Sends a datagram, or drops and counts it. UDP is batched, and leaves by the next `flush` or `wait`.
     pub fn send(&mut self, to: Address, datagram: &[u8]) {
         self.traffic.datagrams_out += 1;
         self.traffic.bytes_out += datagram.len() as u64;
@@ -181,6 +181,11 @@ impl Hub {
                 self.traffic.unsent += u64::from(!had_room);
             }
         }
+    }
+
+    /// Sends what is queued.
+    pub fn flush(&mut self) {
+        self.socket.flush();
     }
 
     fn receive_notices(&mut self, accept: &mut impl FnMut(Address, &[u8])) {

@@ -1,0 +1,74 @@
+//! A session on its wire: what one ticket gives.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use midlane_link::{Client, SecretKey, Ticket};
+use midlane_net::{Carrier, random_bytes};
+use midlane_sync::{Session, Status, link_config};
+use midlane_world::Game;
+
+use super::Join;
+use super::wire::Wire;
+
+/// What fits one WebRTC packet beside SCTP's and DTLS's headers. A datagram in two packets would be
+/// lost twice as often.
+const WEBRTC_DATAGRAM_BYTES: usize = 1050;
+
+pub(super) struct Seated<G: Game> {
+    pub session: Session<G>,
+    /// `None` once the link has closed.
+    wire: Option<Wire>,
+    /// The carrier in use, or the last that was.
+    pub carrier: Carrier,
+}
+
+impl<G: Game> Seated<G> {
+    pub(super) fn new(
+        now: Duration,
+        game: &Arc<G>,
+        join: &Join,
+        key: SecretKey,
+        ticket: &Ticket,
+    ) -> Self {
+        let mut config = link_config(&**game);
+        if Carrier::WebRtc.is_available() {
+            config = config.max_datagram_bytes(WEBRTC_DATAGRAM_BYTES);
+        }
+        let link = Client::new(config, key, ticket, random_bytes());
+        let wire = Wire::open(now, join, ticket.node_address());
+        let session = Session::new(game.clone(), link, join.options.clone());
+        Self { session, carrier: wire.carrier(), wire: Some(wire) }
+    }
+
+    /// Receives, lets `update` predict, and sends.
+    pub(super) fn pump(&mut self, now: Duration, update: impl FnOnce(&mut Session<G>)) {
+        let Self { session, wire: Some(wire), carrier } = self else {
+            return update(&mut self.session);
+        };
+        if wire.receive(now, |datagram| session.handle_datagram(now, datagram)) {
+            session.path_changed();
+            *carrier = wire.carrier();
+        }
+        update(session);
+        while let Some(datagram) = session.poll_datagram(now) {
+            wire.send(now, datagram);
+        }
+        let has_ended = matches!(session.status(), Status::Finished(_) | Status::Closed(_));
+        if has_ended && !session.link().is_connected() {
+            self.wire = None;
+        }
+    }
+}
+
+/// Tells the server, so that a bot takes over at once.
+impl<G: Game> Drop for Seated<G> {
+    fn drop(&mut self) {
+        let Some(wire) = &mut self.wire else { return };
+        self.session.close();
+        let now = midlane_net::now();
+        while let Some(datagram) = self.session.poll_datagram(now) {
+            wire.send_last(datagram);
+        }
+    }
+}
