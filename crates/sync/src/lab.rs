@@ -18,6 +18,8 @@ use crate::{
 const ROOM: u64 = 1;
 /// How many of the server's past worlds are kept, to audit arriving snapshots against.
 const AUDITED_TICKS: usize = 160;
+/// How many datagrams a sleeping device's socket holds.
+const BUFFERED_DATAGRAMS: usize = 64;
 
 /// A server and its clients on a simulated network, with the real link, encryption included.
 /// Everything follows from the setup's seed, so a failure can be run again.
@@ -49,8 +51,9 @@ struct Device<G: Game> {
     session: Session<G>,
     /// None if the game's bot plays.
     script: Option<Script<G>>,
-    /// Until then it does nothing, and what is sent to it is lost.
+    /// Until then it does nothing, and what is sent to it waits in `buffered` or is lost.
     asleep_until: Duration,
+    buffered: Vec<Vec<u8>>,
 }
 
 impl<G: Game> Lab<G> {
@@ -100,6 +103,7 @@ impl<G: Game> Lab<G> {
             session: Session::new(self.game.clone(), link, options),
             script: None,
             asleep_until: self.now,
+            buffered: Vec::new(),
         });
         Player(self.devices.len() - 1)
     }
@@ -201,7 +205,10 @@ impl<G: Game> Lab<G> {
                 continue;
             };
             let device = &mut self.devices[index];
-            if device.asleep_until > self.now {
+            if device.asleep_until > self.now || !device.buffered.is_empty() {
+                if device.buffered.len() < BUFFERED_DATAGRAMS {
+                    device.buffered.push(delivery.bytes.to_vec());
+                }
                 continue;
             }
             let snapshots =
@@ -244,10 +251,13 @@ impl<G: Game> Lab<G> {
 
 impl<G: Game> Device<G> {
     fn next_wake(&self) -> Option<Duration> {
-        Some(self.session.next_wake()?.max(self.asleep_until))
+        let wake =
+            if self.buffered.is_empty() { self.session.next_wake()? } else { Duration::ZERO };
+        Some(wake.max(self.asleep_until))
     }
 
     fn run(&mut self, now: Duration, network: &mut Network) {
+        self.buffered.drain(..).for_each(|datagram| self.session.handle_datagram(now, &datagram));
         match &mut self.script {
             Some(script) => self.session.update(now, script),
             None => self.session.autoplay(now),

@@ -54,7 +54,7 @@ pub fn link_config<G: Game>(game: &G) -> Config {
     Config::new(identity).idle_timeout(Duration::from_secs(90))
 }
 
-/// The two ends without the link, for benchmarks. No promise of stability covers this.
+/// The server without its link, for tests and benchmarks. No promise of stability covers this.
 #[doc(hidden)]
 pub mod plain {
     pub use crate::authority::{Authority, Outlet, Peer};

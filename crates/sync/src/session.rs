@@ -46,7 +46,8 @@ impl<G: Game> Session<G> {
     }
 
     /// Predicts the ticks that are due. For each, `input` gets the predicted world and the tick that
-    /// its answer is for.
+    /// its answer is for. After a frame of over 100 ms it is asked only about the latest ticks, so
+    /// that a press goes where it can still count.
     pub fn update(&mut self, now: Duration, mut input: impl FnMut(&G::World, Tick) -> G::Input) {
         self.update_with(now, |simulation, _| input(simulation.world(), simulation.tick() + 1));
     }

@@ -73,7 +73,8 @@ impl<G: Game> Broadcast<G> {
             witnessed,
             confirmed: simulation.tick(),
             shown: Sight::new(slots),
-            number: 0,
+            // Starts where the ticks do, so that a match begun before one wrap tries both.
+            number: simulation.tick().0 as u16,
             interval,
             since_due: 0,
             allowance_bytes: (i64::from(options.budget_bytes_per_s).saturating_mul(interval)

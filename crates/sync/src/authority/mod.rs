@@ -274,7 +274,8 @@ impl<G: Game> Authority<G> {
         self.counts
     }
 
-    pub(crate) fn arrange(&mut self, change: impl FnOnce(&mut G::World)) {
+    /// Changes the world, from outside the rules.
+    pub fn arrange(&mut self, change: impl FnOnce(&mut G::World)) {
         self.timeline.arrange(change);
     }
 }

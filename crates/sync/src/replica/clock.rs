@@ -16,6 +16,17 @@ use crate::{
 const REMEMBERED: usize = 100;
 /// The reports that tell how the link is now.
 const RECENT: usize = 9;
+/// A tick that a slow frame has delayed by more than this has probably passed on the server.
+const MOST_OVERDUE: Micros = 100 * MS;
+
+/// A tick that is due.
+pub(super) struct Due {
+    pub(super) tick: Tick,
+    /// The offset to [`report`](Clock::report) on it with.
+    pub(super) offset: Micros,
+    /// Whether it is so late that a press would be lost on it.
+    pub(super) is_overdue: bool,
+}
 
 pub(super) struct Clock {
     tick_length: Micros,
@@ -58,8 +69,7 @@ impl Clock {
         clock
     }
 
-    /// The next tick, if it is due, and the offset to [`report`](Self::report) on it with.
-    pub(super) fn poll(&mut self, now: Micros) -> Option<(Tick, Micros)> {
+    pub(super) fn poll(&mut self, now: Micros) -> Option<Due> {
         if now < self.due {
             return None;
         }
@@ -67,11 +77,11 @@ impl Clock {
         if now - self.due > (1000 * MS).min(self.tick_length * i64::from(MOST_INPUTS) / 2) {
             self.skip_to(now);
         }
-        let (tick, offset) = (self.next, self.offset());
+        let (tick, offset, is_overdue) = (self.next, self.offset(), now - self.due > MOST_OVERDUE);
         let adjustment = (offset - self.target).clamp(-self.most_adjustment, self.most_adjustment);
         self.frame = self.tick_length - adjustment;
         (self.next, self.count, self.due) = (tick + 1, self.count + 1, self.due + self.frame);
-        Some((tick, offset))
+        Some(Due { tick, offset, is_overdue })
     }
 
     /// Takes the server's word that an input made at `offset` came with `slack` to spare.

@@ -19,7 +19,7 @@ use midlane_world::{
 
 pub use self::events::{EventId, Fate, Notice};
 use self::{
-    clock::Clock,
+    clock::{Clock, Due},
     events::Events,
     history::{History, Snapshot},
     picture::Picture,
@@ -166,11 +166,14 @@ impl<G: Game> Replica<G> {
                 return None;
             }
             (Some(predictor), Some(clock)) => {
-                while let Some((tick, offset)) = clock.poll(now) {
+                while let Some(Due { tick, offset, is_overdue }) = clock.poll(now) {
                     if tick != predictor.simulation.tick() + 1 {
                         predictor.reconcile(tick - 1, &self.history, &mut self.events);
                     }
-                    let input = input(&predictor.simulation, predictor.seat);
+                    let input = match is_overdue {
+                        true => predictor.outbox.held(),
+                        false => input(&predictor.simulation, predictor.seat),
+                    };
                     predictor.advance(input, offset, &self.history, &mut self.events);
                     self.stats.ticks += 1;
                 }

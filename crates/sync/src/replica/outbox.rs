@@ -67,6 +67,12 @@ impl<I: State> Outbox<I> {
         self.made.iter_mut().nth_back(back)
     }
 
+    /// The last input without its presses: what the server guesses for a missing one.
+    pub(super) fn held(&self) -> I {
+        self.record
+            .with_presses(self.made.back().map_or_else(I::zeroed, |made| made.input), &I::zeroed())
+    }
+
     pub(super) fn acknowledge(&mut self, tick: Tick) {
         self.unacknowledged = self.unacknowledged.min(self.newest.since(tick).max(0) as u32);
     }

@@ -58,6 +58,9 @@ impl<G: Game> Picture<G> {
     /// Keeps each predicted entity drawn where it was before a reconciliation moved it, unless that
     /// is a jump away. [`Self::draw`] then lets the error fade.
     pub(super) fn absorb(&mut self, predictor: &Predictor<G>) {
+        if self.drawn_at.is_none() {
+            return;
+        }
         let (world, width) = (predictor.simulation.world(), self.blender.width());
         for slot in predictor.simulation.simulated().iter() {
             let entity = world.entities().at(slot).unwrap_or_default();

@@ -1,0 +1,15 @@
+//! The dedicated model, tried through a small game on a simulated network.
+
+extern crate midlane_world as midlane;
+
+mod cheating;
+mod clock;
+mod duel;
+mod events;
+mod inputs;
+mod picture;
+mod prediction;
+mod replication;
+mod rig;
+mod seats;
+mod secrecy;
