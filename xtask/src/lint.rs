@@ -37,7 +37,11 @@ fn fmt() -> Result {
 
 fn js() -> Result {
     install_npm_packages()?;
-    npm().args(["run", "check"]).run()
+    npm().args(["run", "check"]).run()?;
+    // The one script outside that package borrows its tools.
+    let dir = root().join("tests/determinism");
+    npm().args(["exec", "--no", "--", "tsc", "--project"]).arg(&dir).run()?;
+    npm().args(["exec", "--no", "--", "oxlint", "--deny-warnings"]).arg(&dir).run()
 }
 
 fn native() -> Result {

@@ -24,20 +24,17 @@ pub(crate) enum Scope<'a> {
 type Suites = BTreeMap<String, Vec<String>>;
 
 pub(crate) fn run(scope: Scope) -> Result {
-    let mut suites = Suites::new();
-    let mut plain = cargo_test();
-    if let Scope::Only(_) = scope {
-        // Runs nothing, but still prints the ignored tests' reasons.
-        plain.args(["--tests", "--", "--bench"]);
-    }
-    let mut verdicts =
-        vec![("the tests that need nothing".to_owned(), gather(plain, &mut suites, scope))];
+    let (mut suites, mut verdicts) = (Suites::new(), Vec::new());
     if let Scope::Only(text) = scope {
-        verdicts.pop().map_or(Ok(()), |(_, listing)| listing)?;
+        // As benchmarks, no test runs, but the ignored ones still give their reasons.
+        gather(&["--tests", "--", "--bench"], &mut suites, |_| ())?;
         suites.retain(|reason, _| reason.to_lowercase().contains(&text.to_lowercase()));
         if suites.is_empty() {
             return Err(Error::Usage(format!("no test needs {text:?}")));
         }
+    } else {
+        let verdict = gather(&["--"], &mut suites, |line| println!("{line}"));
+        verdicts.push(("the tests that need nothing".to_owned(), verdict));
     }
 
     let mut skipped = Vec::new();
@@ -74,15 +71,16 @@ fn cargo_test() -> Command {
     cargo
 }
 
-/// Runs `tests`, and notes those that were ignored.
-fn gather(mut tests: Command, suites: &mut Suites, scope: Scope) -> Result {
+/// Runs the tests, and notes those that were ignored.
+fn gather(args: &[&str], suites: &mut Suites, show: fn(&str)) -> Result {
+    let mut tests = cargo_test();
+    // Cargo may be configured to ask for the terse format, which names no test.
+    tests.args(args).arg("--format=pretty");
     let mut child = tests.stdout(Stdio::piped()).spawn().map_err(|error| failure(&tests, error))?;
     let output = BufReader::new(child.stdout.take().expect("it is piped"));
     for line in output.split(b'\n').map_while(std::io::Result::ok) {
         let line = String::from_utf8_lossy(&line);
-        if !matches!(scope, Scope::Only(_)) {
-            println!("{line}");
-        }
+        show(&line);
         if let Some((test, reason)) = ignored_test(&line) {
             suites.entry(reason.into()).or_default().push(test.into());
         }
