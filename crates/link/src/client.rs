@@ -16,7 +16,7 @@ use crate::{
     Ticket,
 };
 
-/// The first wait for a reply to a request. Waits grow with the time spent, up to four times this.
+/// The least wait for a reply to a request. Waits grow with the time spent.
 const REQUEST_GAP: Duration = Duration::from_millis(100);
 
 /// Something that happened to a [`Client`].
@@ -161,7 +161,9 @@ impl Client {
                 }
                 let due = now >= attempt.request_at;
                 if due {
-                    attempt.request_at = now + (waited / 8).clamp(REQUEST_GAP, REQUEST_GAP * 4);
+                    // Each client has its own pace, so that a crowd does not come back all at once.
+                    let gap = (waited / 8).clamp(REQUEST_GAP, REQUEST_GAP * 4);
+                    attempt.request_at = now + gap + gap * attempt.nonce[0].into() / 512;
                     let Attempt { nonce, method, cookie, ref initiator, .. } = **attempt;
                     let body = &initiator.request;
                     Message::Request {

@@ -43,15 +43,40 @@ impl RoundTrip {
     }
 }
 
-/// The share of packets that is lost: a plain mean at first, then a moving one.
+/// How often something happens, in millionths: a plain mean at first, then a moving one.
+struct Share<const MEMORY: u32> {
+    ppm: u32,
+    samples: u32,
+}
+
+impl<const MEMORY: u32> Share<MEMORY> {
+    /// As though it had already not happened a few times, so that once is not taken for always.
+    const NEVER: Self = Self { ppm: 0, samples: 8 };
+
+    fn sample(&mut self, happened: bool) {
+        self.samples = (self.samples + 1).min(MEMORY);
+        self.ppm =
+            (self.ppm * (self.samples - 1) + if happened { MILLION } else { 0 }) / self.samples;
+    }
+}
+
+/// How a small reliable message is repeated, without waiting to hear that it was lost.
+#[derive(Clone, Copy)]
+pub(super) enum Redundancy {
+    /// This many copies, in the packets that follow.
+    Copies(u8),
+    /// Copies spread over the round trip, because neighbouring packets are lost together.
+    Spread { gap: Duration },
+}
+
+/// How many packets are lost, and whether they are lost in bursts.
 pub(super) struct Loss {
-    pub(super) ppm: u32,
-    packets: u32,
+    overall: Share<256>,
+    after_a_loss: Share<32>,
+    last_was_lost: bool,
 }
 
 impl Loss {
-    /// About how many of the latest packets count.
-    const MEMORY: u32 = 256;
     /// The chance of losing every copy of a message that is put up with.
     const RESIDUAL_PPM: u64 = 300;
     /// Below this, copies would cost more than they save.
@@ -59,25 +84,32 @@ impl Loss {
     const MAX_COPIES: u8 = 5;
 
     pub(super) fn new() -> Self {
-        // As though some packets had already arrived, so that one early loss is not taken for half.
-        Self { ppm: 0, packets: 8 }
+        Self { overall: Share::NEVER, after_a_loss: Share::NEVER, last_was_lost: false }
     }
 
     pub(super) fn sample(&mut self, lost: bool) {
-        self.packets = (self.packets + 1).min(Self::MEMORY);
-        self.ppm = (self.ppm * (self.packets - 1) + if lost { MILLION } else { 0 }) / self.packets;
+        self.overall.sample(lost);
+        if core::mem::replace(&mut self.last_was_lost, lost) {
+            self.after_a_loss.sample(lost);
+        }
     }
 
-    /// How many extra copies of a small reliable message to send without waiting for news of it.
-    pub(super) fn copies(&self) -> u8 {
-        if self.ppm < Self::CLEAN_PPM {
-            return 0;
+    pub(super) fn ppm(&self) -> u32 {
+        self.overall.ppm
+    }
+
+    pub(super) fn redundancy(&self, rtt: &RoundTrip) -> Redundancy {
+        if self.ppm() < Self::CLEAN_PPM {
+            return Redundancy::Copies(0);
         }
-        let (mut copies, mut all_lost_ppm) = (0, u64::from(self.ppm));
+        if self.after_a_loss.ppm > MILLION / 2 {
+            return Redundancy::Spread { gap: rtt.smoothed / 4 };
+        }
+        let (mut copies, mut all_lost_ppm) = (0, u64::from(self.ppm()));
         while all_lost_ppm > Self::RESIDUAL_PPM && copies < Self::MAX_COPIES {
-            all_lost_ppm = all_lost_ppm * u64::from(self.ppm) / u64::from(MILLION);
+            all_lost_ppm = all_lost_ppm * u64::from(self.ppm()) / u64::from(MILLION);
             copies += 1;
         }
-        copies
+        Redundancy::Copies(copies)
     }
 }

@@ -62,6 +62,8 @@ pub(crate) struct Connection {
 
     unreliable: Unreliable,
     outboxes: [Outbox; 3],
+    /// Whether any outbox holds anything. Most of a game's packets then need not touch their memory.
+    has_reliable: bool,
     inboxes: [Inbox; 3],
     /// The packet of the last latest-only message that was delivered.
     latest_packet: Option<u64>,
@@ -107,6 +109,7 @@ impl Connection {
             outboxes: Channel::RELIABLE.map(Outbox::new),
             inboxes: Channel::RELIABLE
                 .map(|channel| Inbox::new(channel, max_message_bytes(channel))),
+            has_reliable: false,
             latest_packet: None,
             arrivals: Arrivals::new(),
             flight: Flight::default(),
@@ -161,6 +164,7 @@ impl Connection {
                 true
             }
         };
+        self.has_reliable |= queued && channel.lane().is_some();
         if queued { Ok(()) } else { Err(SendError::QueueFull { channel }) }
     }
 
@@ -201,7 +205,7 @@ impl Connection {
         Stats {
             rtt: self.rtt.smoothed,
             jitter: self.rtt.jitter,
-            loss_ppm: self.loss.ppm,
+            loss_ppm: self.loss.ppm(),
             bandwidth_bytes_per_s: self.throttle.delivered_bytes_per_s,
             allowed_bytes_per_s: self.throttle.rate_bytes_per_s,
             silence: now.saturating_sub(self.last_heard),

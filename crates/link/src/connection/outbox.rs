@@ -7,6 +7,7 @@
 use core::time::Duration;
 use std::collections::VecDeque;
 
+use super::estimate::Redundancy;
 use super::ring::{KEPT_BYTES, parts};
 use crate::Channel;
 use crate::limits::{MAX_BULK_BYTES, RELIABLE_QUEUE_BYTES, RELIABLE_QUEUE_MESSAGES};
@@ -27,7 +28,7 @@ const MAX_RETRY_GAP: Duration = Duration::from_millis(500);
 /// What the path's measurements mean for repeating a piece.
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
-    pub(super) copies: u8,
+    pub(super) redundancy: Redundancy,
     /// When an acknowledgement is overdue.
     pub(super) timeout: Duration,
 }
@@ -67,20 +68,25 @@ impl Piece {
         }
     }
 
-    fn mark_sent(&mut self, now: Duration, packet: u64, Schedule { copies, timeout }: Schedule) {
+    fn mark_sent(
+        &mut self,
+        now: Duration,
+        packet: u64,
+        Schedule { redundancy, timeout }: Schedule,
+    ) {
         if self.sends == 0 {
             self.first_sent = now;
         }
         self.sends = self.sends.saturating_add(1);
         self.packet = packet;
         let age = now.saturating_sub(self.first_sent);
-        self.due = if !self.small {
-            now + (age / 4).min(MAX_RETRY_GAP).max(timeout)
-        } else if self.sends <= copies {
-            // Ever further apart: the first copy is prompt, and the last outlives a burst of loss.
-            now + COPY_GAP.max(age * 2 / 3)
-        } else {
-            (self.first_sent + timeout).max(now + (age / 6).clamp(COPY_GAP, MAX_RETRY_GAP))
+        // Gaps grow with age, so that an outage is not met with an ever larger flood.
+        let after = |gap: Duration| now + gap.max((age / 6).clamp(COPY_GAP, MAX_RETRY_GAP));
+        self.due = match redundancy {
+            _ if !self.small => after(timeout),
+            Redundancy::Spread { gap } => after(gap),
+            Redundancy::Copies(copies) if self.sends <= copies => after(COPY_GAP),
+            Redundancy::Copies(_) => after(COPY_GAP).max(self.first_sent + timeout),
         };
     }
 }

@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use super::outbox::Outbox;
 use super::{Connection, Phase};
 use crate::packet::{Ack, Control, Frame, Frames, Sealed, Violation};
 use crate::wire::MAX_SHORT;
@@ -138,6 +139,7 @@ impl Connection {
                 self.outboxes[piece.lane].acknowledge(piece.sequence);
             }
         }
+        self.has_reliable = self.has_reliable && !self.outboxes.iter().all(Outbox::is_empty);
         self.settle(now);
         self.throttle.review(now, &self.rtt);
         Ok(())

@@ -34,8 +34,6 @@ struct Round {
     delivered_bytes: u64,
     packets: u32,
     lost: u32,
-    /// Whether the rate held anything back.
-    limited: bool,
 }
 
 /// A long queue that has been seen in every round for a while.
@@ -60,7 +58,9 @@ pub(super) struct Throttle {
     /// The latest round trips. Their least shows the queue through the jitter.
     recent_rtt: [Duration; 2],
     round: Round,
+    /// How many rounds in a row the link has been full, and how many it has not.
     congested_rounds: u32,
+    clear_rounds: u32,
     standing: Option<Standing>,
 }
 
@@ -78,6 +78,7 @@ impl Throttle {
             recent_rtt: [Duration::MAX; 2],
             round: Round { start: now, ..Round::default() },
             congested_rounds: 0,
+            clear_rounds: 0,
             standing: None,
         }
     }
@@ -105,7 +106,6 @@ impl Throttle {
     pub(super) fn on_sent(&mut self, now: Duration, datagram_bytes: usize) {
         self.bucket
             .spend(now, transmission_time(datagram_bytes + IP_UDP_BYTES, self.rate_bytes_per_s));
-        self.round.limited |= self.bucket.open_at(BURST / 2) > now;
     }
 
     pub(super) fn on_rtt(&mut self, now: Duration, rtt: Duration) {
@@ -172,8 +172,11 @@ impl Throttle {
         let overflowing = round.lost >= 16 && round.lost * 5 > round.packets * 2;
         let queued_rtt =
             round.least_rtt.filter(|&least| least.saturating_sub(self.base()) > LONG_QUEUE);
-        self.congested_rounds =
-            if queued_rtt.is_some() || overflowing { self.congested_rounds + 1 } else { 0 };
+        (self.congested_rounds, self.clear_rounds) = if queued_rtt.is_some() || overflowing {
+            (self.congested_rounds.saturating_add(1), 0)
+        } else {
+            (0, self.clear_rounds.saturating_add(1))
+        };
         self.watch_queue(now, queued_rtt);
 
         let rate = if self.is_congested() {
@@ -181,9 +184,9 @@ impl Throttle {
         } else if self.congested_rounds > 0 {
             self.rate_bytes_per_s
         } else {
-            // A rate that is not used is not tested either, so it recovers more slowly.
-            self.rate_bytes_per_s
-                .saturating_add(self.rate_bytes_per_s / if round.limited { 16 } else { 32 })
+            // Gently while near the rate that filled the link, briskly once that is long past.
+            let step = self.rate_bytes_per_s / if self.clear_rounds < 16 { 16 } else { 4 };
+            self.rate_bytes_per_s.saturating_add(step)
         };
         self.rate_bytes_per_s = rate.clamp(MIN_RATE_BYTES_PER_S, self.cap_bytes_per_s);
     }

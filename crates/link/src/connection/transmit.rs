@@ -2,8 +2,9 @@
 
 use core::time::Duration;
 
+use super::estimate::Redundancy;
 use super::flight::{Notes, PieceId};
-use super::outbox::{Outbox, Pass, Schedule, Survey};
+use super::outbox::{Pass, Schedule, Survey};
 use super::{Connection, FLUSH_TIMEOUT, Phase};
 use crate::CloseReason;
 use crate::packet::{Builder, Control, EMPTY_BYTES};
@@ -78,7 +79,7 @@ impl Connection {
     }
 
     fn is_flushed(&self) -> bool {
-        self.unreliable.is_empty() && self.outboxes.iter().all(Outbox::is_empty)
+        self.unreliable.is_empty() && !self.has_reliable
     }
 
     fn idle_at(&self) -> Duration {
@@ -87,7 +88,9 @@ impl Connection {
 
     fn survey(&self, now: Duration) -> Survey {
         let mut survey = Survey::EMPTY;
-        self.outboxes.iter().for_each(|outbox| outbox.survey(now, &mut survey));
+        if self.has_reliable {
+            self.outboxes.iter().for_each(|outbox| outbox.survey(now, &mut survey));
+        }
         survey
     }
 
@@ -149,12 +152,19 @@ impl Connection {
 
     /// Whether any piece was written.
     fn write_pieces(&mut self, now: Duration, pass: Pass, packet: &mut Builder) -> bool {
+        if !self.has_reliable {
+            return false;
+        }
         let mut written = false;
         for (lane, outbox) in
             self.outboxes.iter_mut().enumerate().filter(|(_, outbox)| !outbox.is_empty())
         {
-            let copies = if self.throttle.is_congested() { 0 } else { self.loss.copies() };
-            let schedule = Schedule { copies, timeout: self.rtt.timeout() };
+            let redundancy = if self.throttle.is_congested() {
+                Redundancy::Copies(0)
+            } else {
+                self.loss.redundancy(&self.rtt)
+            };
+            let schedule = Schedule { redundancy, timeout: self.rtt.timeout() };
             outbox.write(now, pass, schedule, packet, |sequence| {
                 self.flight.carry(PieceId { lane, sequence });
                 written = true;

@@ -296,22 +296,26 @@ impl Server {
         } else {
             peer.connection.poll(now, &mut self.buffer).then_some(peer.path.address)
         };
-        let (finished, wake_at) = (peer.connection.is_finished(), peer.connection.wake_at(now));
-        self.report_close(slot);
-        if finished {
+        if peer.connection.is_finished() {
+            self.report_close(slot);
             self.table.remove(slot);
-        } else if wake_at <= now {
-            self.agenda.wake(slot);
         } else {
-            self.agenda.wake_by(slot, wake_at);
+            self.attend(slot);
         }
         to
     }
 
-    /// Follows up on something that happened to a slot's connection.
+    /// Follows up on something that happened to a slot's connection, while it is still in the cache.
+    /// Most packets call for no answer, and their connection is then not polled at all.
     fn attend(&mut self, slot: u16) {
         self.report_close(slot);
-        self.agenda.wake(slot);
+        let Some(peer) = self.table.at(slot) else { return };
+        let wake_at = peer.connection.wake_at(self.now);
+        if wake_at <= self.now || peer.path.has_challenge() {
+            self.agenda.wake(slot);
+        } else {
+            self.agenda.wake_by(slot, wake_at);
+        }
     }
 
     fn report_close(&mut self, slot: u16) {

@@ -60,6 +60,10 @@ impl Path {
         proven.map(|candidate| self.address = candidate.address).is_some()
     }
 
+    pub(super) fn has_challenge(&self) -> bool {
+        self.candidate.as_ref().is_some_and(|candidate| candidate.challenge_due)
+    }
+
     /// The address and the token of a challenge to send now.
     pub(super) fn take_challenge(&mut self, now: Duration) -> Option<(Address, u64)> {
         let candidate = self.candidate.as_mut().filter(|candidate| candidate.challenge_due)?;

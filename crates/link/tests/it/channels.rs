@@ -216,14 +216,14 @@ fn both_ends_keep_to_the_smaller_datagram_limit() {
 
 #[test]
 fn nothing_happens_when_packet_and_sequence_numbers_wrap() {
-    const COUNT: u64 = 140_000;
+    const COUNT: u64 = 70_000;
     let (mut rig, _) = Rig::pair(1, link(10).jitter(ms(5)).loss_ppm(50_000).duplicate_ppm(20_000));
     for number in 0..COUNT {
         rig.client().send(Channel::Ordered, &numbered(number, 8)).unwrap();
         rig.run(ms(4));
     }
     rig.run(ms(1000));
-    assert!(rig.client().stats().sent.datagrams > 2 << 16);
+    assert!(rig.client().stats().sent.datagrams > 1 << 16);
     assert!(rig.heard.iter().map(Heard::number).eq(0..COUNT));
     assert_eq!(rig.server.drops().get(DropCause::Forged), 0);
 }

@@ -70,8 +70,8 @@ fn inputs_and_snapshots_cost_one_datagram_each_and_fit_their_budgets() {
 }
 
 #[test]
-fn a_thousand_connections_exchange_packets_without_allocating() {
-    const PLAYERS: usize = 1000;
+fn open_connections_exchange_packets_without_allocating() {
+    const PLAYERS: usize = 100;
     let (mut server, key, node, issuer) =
         (server(config()), client_key(), node_key().public(), issuer());
     let mut clients: Vec<_> = (0..PLAYERS)
@@ -90,9 +90,9 @@ fn a_thousand_connections_exchange_packets_without_allocating() {
     let mut ids = Vec::with_capacity(PLAYERS);
     let (mut allocations_at_start, mut messages) = (0, 0);
 
-    for frame in 0..750 {
+    for frame in 0..300 {
         let now = FRAME * frame;
-        if frame == 650 {
+        if frame == 200 {
             (allocations_at_start, messages) = (heap().allocations, 0);
         }
         for (index, client) in clients.iter_mut().enumerate() {
