@@ -30,6 +30,8 @@
 
 extern crate midlane_world as midlane;
 
+#[cfg(feature = "bake")]
+mod bake;
 mod crowd;
 mod error;
 mod fan;
@@ -43,6 +45,7 @@ mod nearest;
 mod obstacle;
 mod outline;
 mod path;
+mod picture;
 mod place;
 mod point;
 mod ray;
@@ -50,6 +53,8 @@ mod reach;
 mod reader;
 mod step;
 
+#[cfg(feature = "bake")]
+pub use bake::{BakeSettings, Level};
 pub use crowd::{Agent, Crowd, Moved, Walker};
 pub use error::{Error, ErrorKind};
 pub use filter::Filter;
@@ -58,5 +63,6 @@ pub use mesh::{Link, Mesh, MeshBuilder, Polygon};
 pub use obstacle::Obstacle;
 pub use outline::Outline;
 pub use path::{Path, Search, Waypoint};
+pub use picture::Picture;
 pub use place::Place;
 pub use ray::Ray;

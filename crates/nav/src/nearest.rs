@@ -2,7 +2,7 @@
 
 use midlane_math::Vec3;
 
-use crate::mesh::{Cell, NONE, Spot};
+use crate::mesh::{Cell, NONE, Spot, slice};
 use crate::point::{Bounds, LIMIT, Point, root};
 use crate::{Filter, Mesh, Place};
 
@@ -24,17 +24,18 @@ impl Mesh {
         let within = Bounds { min: at, max: at }.grown(Point::new(half.x.raw(), half.z.raw()));
         let height = Some(point.y.raw().clamp(-LIMIT, LIMIT));
         let (reach, climb) = (half.y.raw().into(), self.source.climb.raw().into());
-        Probe::new(self, at, height, within, reach, climb).run(admits)
+        Probe { within, reach, climb, follows_slopes: false, ..Probe::new(self, at, height) }
+            .run(admits)
     }
 
-    /// Without a height, the distance is measured on the ground plane.
+    /// By the distance in space, or without a height, on the ground plane.
     pub(crate) fn nearest_anywhere(
         &self,
         at: Point,
         height: Option<i32>,
         admits: impl Fn(&Cell) -> bool,
     ) -> Option<Spot> {
-        Probe::new(self, at, height, Bounds::ALL, i64::MAX, 0).run(admits)
+        Probe::new(self, at, height).run(admits)
     }
 }
 
@@ -47,21 +48,26 @@ struct Probe<'a> {
     /// How far above or below the ground may be.
     reach: i64,
     climb: i64,
+    /// Whether to look up and down slopes, or only at the point of a cell that is closest in plan.
+    follows_slopes: bool,
     /// The squared distance to the best ground so far, then the height above it, then its cell.
     score: (u64, i64, u32),
     closest: Point,
 }
 
 impl<'a> Probe<'a> {
-    fn new(
-        mesh: &'a Mesh,
-        at: Point,
-        height: Option<i32>,
-        within: Bounds,
-        reach: i64,
-        climb: i64,
-    ) -> Self {
-        Self { mesh, at, height, within, reach, climb, score: (u64::MAX, 0, NONE), closest: at }
+    fn new(mesh: &'a Mesh, at: Point, height: Option<i32>) -> Self {
+        Self {
+            mesh,
+            at,
+            height,
+            within: Bounds::ALL,
+            reach: i64::MAX,
+            climb: 0,
+            follows_slopes: true,
+            score: (u64::MAX, 0, NONE),
+            closest: at,
+        }
     }
 
     /// Looks through rings of squares, outwards from the point, until none can hold better ground.
@@ -115,6 +121,13 @@ impl<'a> Probe<'a> {
                 let closest = self.mesh.closest_in(cell, self.at);
                 if self.within.contains(closest) {
                     self.offer(number, closest);
+                }
+                if let (Some(height), true) = (self.height, self.follows_slopes) {
+                    for facet in slice(&self.mesh.facets, &cell.facets) {
+                        for point in facet.closest_on_edges(self.at, height) {
+                            self.offer(number, self.mesh.closest_in(cell, point));
+                        }
+                    }
                 }
             }
         }

@@ -39,10 +39,13 @@ pub struct Walker {
     count: u8,
     ending: Ending,
     pub(super) has_arrived: bool,
-    /// Which way it is going round units that stand: 1 for left, -1 for right.
+    /// Which way it is going round units that stand: positive for left. It is 2 or -2 once the
+    /// other way has been found to end at a wall.
     pub(super) detour: i8,
     /// Rises while it is held up. It then squeezes past others that walk.
-    pub(super) impatience: u32,
+    pub(super) impatience: u16,
+    /// Ticks spent going round those that reached its goal first.
+    pub(super) circling: u16,
 }
 
 /// What is at the last of the turns.
@@ -111,8 +114,10 @@ impl Walker {
         let mut is_lost = false;
         match *self.route() {
             [next, after, ..] => {
-                let (to_next, onwards) = (Point::from(next) - spot.at, Point::from(after) - next.into());
-                let is_near = to_next.dot(to_next) <= i64::from(2 * (agent.radius + agent.speed)).pow(2);
+                let (to_next, onwards) =
+                    (Point::from(next) - spot.at, Point::from(after) - next.into());
+                let is_near =
+                    to_next.dot(to_next) <= i64::from(2 * (agent.radius + agent.speed)).pow(2);
                 // Where ground has costs, a turn may be there to keep off some, and is not cut.
                 let may_cut = !filter.has_costs() || to_next.dot(onwards) < 0;
                 if (is_near || (is_due && may_cut)) && sees(after) {
@@ -176,7 +181,8 @@ impl Walker {
         if let Some(&after) = self.route().get(1) {
             // A turn is a wall's very corner. Aiming a little wide spreads a column out there.
             let inside = to_next.cross(Point::from(after) - next.into()).signum();
-            let wide = heading.left().scaled(Ratio::new(i64::from(agent.radius) / 2, 2 * distance + 1));
+            let wide =
+                heading.left().scaled(Ratio::new(i64::from(agent.radius) / 2, 2 * distance + 1));
             heading = if inside > 0 { heading - wide } else { heading + wide };
             heading = heading.with_length(METRE.into());
         }
@@ -192,11 +198,13 @@ impl Walker {
         agent: &Agent,
     ) -> Option<u32> {
         let jump = mesh.jumps.get(self.jump.checked_sub(1)? as usize)?;
-        if self.count != 1 || spot.at.distance(jump.from.at) > i64::from(agent.radius + agent.speed) {
+        if self.count != 1 || spot.at.distance(jump.from.at) > i64::from(agent.radius + agent.speed)
+        {
             return None;
         }
         *self = Self::default();
-        let is_open = mesh.may_jump(jump, filter) && !mesh.cast(*spot, jump.from.at, filter).is_hit();
+        let is_open =
+            mesh.may_jump(jump, filter) && !mesh.cast(*spot, jump.from.at, filter).is_hit();
         is_open.then(|| {
             *spot = jump.to;
             jump.link

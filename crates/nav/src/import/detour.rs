@@ -45,7 +45,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Tile>> {
     }
     let mut file = Reader::new(bytes);
     let (_, version, count) = (file.u32()?, file.u32()?, file.u32()?);
-    ensure!(version == 1, Foreign, "this Detour tile set has version {version}; only 1 can be read");
+    ensure!(
+        version == 1,
+        Foreign,
+        "this Detour tile set has version {version}; only 1 can be read"
+    );
     file.take(28)?;
     file.part = "tiles";
     // The file does not say how wide a reference is, but a wide one moves the first tile's data.
@@ -63,14 +67,19 @@ fn tile(bytes: &[u8], number: u32) -> Result<Tile> {
     let mut file = Reader::new(bytes);
     ensure!(file.array()? == *TILE_MAGIC, Malformed, "tile {number} is not Detour tile data");
     let version = file.u32()?;
-    ensure!(version == 7, Foreign, "tile {number} has Detour's version {version}; only 7 can be read");
+    ensure!(
+        version == 7,
+        Foreign,
+        "tile {number} has Detour's version {version}; only 7 can be read"
+    );
     let at = [file.u32()? as i32, file.u32()? as i32];
     file.take(8)?;
     let mut counts = [0; 8];
     for count in &mut counts {
         *count = file.u32()?;
     }
-    let [polygons, vertices, links, meshes, detail_vertices, triangles, nodes, connections] = counts;
+    let [polygons, vertices, links, meshes, detail_vertices, triangles, nodes, connections] =
+        counts;
     file.take(12)?;
     let climb = Fx::from_f32(float(&mut file)?);
     file.take(28)?;
@@ -84,7 +93,8 @@ fn tile(bytes: &[u8], number: u32) -> Result<Tile> {
     file.part = "polygons";
     let polygons = file.list(polygons, |file| raw_polygon(file, number))?;
     // A stored link is 12 bytes, or 16 with wide references. Only the size of the rest tells which.
-    let sizes = [(meshes, 12), (detail_vertices, 12), (triangles, 4), (nodes, 16), (connections, 36)];
+    let sizes =
+        [(meshes, 12), (detail_vertices, 12), (triangles, 4), (nodes, 16), (connections, 36)];
     let rest: u64 = sizes.iter().map(|&(count, size)| u64::from(count) * size).sum();
     let is_wide = file.rest().len() as u64 == rest + 16 * u64::from(links);
     file.part = "links";
@@ -97,12 +107,14 @@ fn tile(bytes: &[u8], number: u32) -> Result<Tile> {
     file.take((nodes as usize).saturating_mul(16))?;
 
     let missing = |index: usize, what: &str| {
-        ErrorKind::Malformed.because(format!("polygon {index} of tile {number} names {what} that is not there"))
+        ErrorKind::Malformed
+            .because(format!("polygon {index} of tile {number} names {what} that is not there"))
     };
     let mut tile = Tile { at, climb, polygons: Vec::new(), links: Vec::new() };
     for (index, raw) in polygons.iter().enumerate().take_while(|(_, raw)| !raw.is_connection) {
         let corners = raw.vertices.iter().map(|&vertex| vertices.get(usize::from(vertex)).copied());
-        let corners: Vec<Vec3> = corners.collect::<Option<_>>().ok_or_else(|| missing(index, "a vertex"))?;
+        let corners: Vec<Vec3> =
+            corners.collect::<Option<_>>().ok_or_else(|| missing(index, "a vertex"))?;
         let (first_vertex, first_triangle, count) = meshes.get(index).copied().unwrap_or((0, 0, 0));
         let vertex = |index: u8| {
             let extra = detail_vertices.get(first_vertex as usize..).unwrap_or(&[]);
@@ -112,7 +124,8 @@ fn tile(bytes: &[u8], number: u32) -> Result<Tile> {
             let &[a, b, c, _] = triangles.get(first_triangle as usize..)?.get(offset)?;
             Some([vertex(a)?, vertex(b)?, vertex(c)?])
         });
-        let detail: Vec<_> = detail.collect::<Option<_>>().ok_or_else(|| missing(index, "detail"))?;
+        let detail: Vec<_> =
+            detail.collect::<Option<_>>().ok_or_else(|| missing(index, "detail"))?;
         let beyond = raw.neighbours.iter().map(|&neighbour| match neighbour {
             0 => Beyond::Wall,
             PORTAL.. => Beyond::Tile((neighbour & 7) as u8 / 2),
@@ -136,7 +149,11 @@ fn raw_polygon(file: &mut Reader<'_>, tile: u32) -> Result<RawPolygon> {
     file.u32()?;
     let (mut vertices, mut neighbours) = (file.list(6, Reader::u16)?, file.list(6, Reader::u16)?);
     let (flags, count, kind) = (file.u16()?, usize::from(file.u8()?), file.u8()?);
-    ensure!(count <= 6, Malformed, "a polygon of tile {tile} has {count} vertices; Detour's have 6 at most");
+    ensure!(
+        count <= 6,
+        Malformed,
+        "a polygon of tile {tile} has {count} vertices; Detour's have 6 at most"
+    );
     vertices.truncate(count);
     neighbours.truncate(count);
     Ok(RawPolygon { vertices, neighbours, flags, area: kind & 0x3f, is_connection: kind >> 6 == 1 })

@@ -47,7 +47,11 @@ pub(crate) fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 /// Rounds a point to fixed point. `owner` says in an error whose point it is.
 pub(crate) fn fixed(point: [f64; 3], owner: impl Display) -> Result<Vec3> {
     for value in point {
-        ensure!(value.is_finite(), Range, "{owner} has the coordinate {value}, not a finite number");
+        ensure!(
+            value.is_finite(),
+            Range,
+            "{owner} has the coordinate {value}, not a finite number"
+        );
         ensure!(
             value.abs() < 16_383.999,
             Range,

@@ -17,7 +17,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Words<I> {
     fn next<T: FromStr>(&mut self, what: &str) -> Result<T> {
         let (line, word) = self.words.next().ok_or_else(|| {
             let line = self.line;
-            ErrorKind::Truncated.because(format!("the file is truncated: {what} should follow line {line}"))
+            ErrorKind::Truncated
+                .because(format!("the file is truncated: {what} should follow line {line}"))
         })?;
         self.line = line;
         let wrong = || format!("line {line}: expected {what}, found {word:.40?}");
@@ -33,7 +34,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Words<I> {
 
 pub(super) fn read(text: &str) -> Result<MeshBuilder> {
     let lines = (1..).zip(text.lines());
-    let mut words = lines.flat_map(|(line, text)| text.split_whitespace().map(move |it| (line, it)));
+    let mut words =
+        lines.flat_map(|(line, text)| text.split_whitespace().map(move |it| (line, it)));
     ensure!(
         words.next().is_some_and(|(_, word)| word == "mesh"),
         Foreign,

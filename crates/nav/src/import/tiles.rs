@@ -38,7 +38,11 @@ pub(super) fn join(tiles: Vec<Tile>) -> Result<Mesh> {
         let first = builder.polygons.len() as u32;
         for (mut polygon, beyond) in tile.polygons {
             for (edge, beyond) in beyond.into_iter().enumerate() {
-                polygon.neighbours.push(if let Beyond::Polygon(it) = beyond { first + it } else { NONE });
+                polygon.neighbours.push(if let Beyond::Polygon(it) = beyond {
+                    first + it
+                } else {
+                    NONE
+                });
                 if let Beyond::Tile(side) = beyond {
                     let (axis, is_upper) = (usize::from(side % 2), side / 2);
                     let mut lower = tile.at;
@@ -87,7 +91,8 @@ fn along(point: Vec3, axis: usize) -> Fx {
 }
 
 fn height_at([from, to]: [Vec3; 2], position: Fx, axis: usize) -> Fx {
-    from.y + (to.y - from.y).mul_div(position - along(from, axis), along(to, axis) - along(from, axis))
+    from.y
+        + (to.y - from.y).mul_div(position - along(from, axis), along(to, axis) - along(from, axis))
 }
 
 /// Gives the coordinates of portals' ends that differ only by rounding the same value.
@@ -119,7 +124,8 @@ fn overlap(builder: &MeshBuilder, a: Portal, b: Portal, axis: usize) -> Option<[
     };
     let ends = [span(a).0.max(span(b).0), span(a).1.min(span(b).1)];
     let [first, last] = ends.map(|end| height_at(a, end, axis) - height_at(b, end, axis));
-    let is_level = first.signum() != last.signum() || first.abs().min(last.abs()) <= builder.climb * 2;
+    let is_level =
+        first.signum() != last.signum() || first.abs().min(last.abs()) <= builder.climb * 2;
     (ends[0] < ends[1] && is_level).then_some(ends)
 }
 
@@ -134,7 +140,8 @@ fn split(builder: &mut MeshBuilder, portal: Portal, axis: usize, shares: Vec<Sha
         if axis == 0 { Vec3::new(from.x, y, cut) } else { Vec3::new(cut, y, from.z) }
     });
     let neighbours = cuts.windows(2).map(|pair| {
-        let covers = |share: &&Share| pair.iter().all(|cut| (share.ends[0]..=share.ends[1]).contains(cut));
+        let covers =
+            |share: &&Share| pair.iter().all(|cut| (share.ends[0]..=share.ends[1]).contains(cut));
         shares.iter().find(covers).map_or(NONE, |share| share.neighbour)
     });
     let polygon = &mut builder.polygons[portal.polygon];
@@ -151,7 +158,8 @@ fn wall_off_one_sided_edges(builder: &mut MeshBuilder) {
     let edges: Vec<(usize, usize)> = (builder.polygons.iter().enumerate())
         .flat_map(|(number, polygon)| (0..polygon.corners.len()).map(move |edge| (number, edge)))
         .collect();
-    let known: BTreeSet<_> = edges.iter().map(|&(polygon, edge)| key(builder, polygon, edge)).collect();
+    let known: BTreeSet<_> =
+        edges.iter().map(|&(polygon, edge)| key(builder, polygon, edge)).collect();
     for (polygon, edge) in edges {
         let (own, other, from, to) = key(builder, polygon, edge);
         if !known.contains(&(other, own, to, from)) {

@@ -3,7 +3,7 @@
 use midlane_math::{Fx, Vec3};
 
 use super::{Cell, Mesh, Polygon, slice};
-use crate::point::{Line, METRE, Point};
+use crate::point::{LIMIT, Line, METRE, Point, Ratio, ring};
 use crate::{Filter, Place};
 
 const SLOPE_BITS: u32 = 24;
@@ -59,6 +59,29 @@ impl Facet {
         Some(Self { corners: [a, b, c], height, slope })
     }
 
+    fn height_at(&self, point: Point) -> i64 {
+        let half = 1 << (SLOPE_BITS - 1);
+        i64::from(self.height) + ((self.slope.dot(point - self.corners[0]) + half) >> SLOPE_BITS)
+    }
+
+    /// The point of each edge that is closest in space to `point` at `height`.
+    pub(crate) fn closest_on_edges(
+        &self,
+        point: Point,
+        height: i32,
+    ) -> impl Iterator<Item = Point> {
+        ring(&self.corners).map(move |edge| {
+            let [from, to] = [edge.from, edge.to]
+                .map(|end| self.height_at(end).clamp((-LIMIT).into(), LIMIT.into()));
+            // Halved, so that three products fit.
+            let dot = |plan: Point, rise: i64| edge.along().dot(plan) / 2 + (to - from) * rise / 2;
+            edge.at(Ratio::new(
+                dot(point - edge.from, i64::from(height) - from),
+                dot(edge.along(), to - from),
+            ))
+        })
+    }
+
     /// Not negative when `point` is inside; the further outside, the lower.
     fn fit(&self, point: Point) -> i64 {
         let [a, b, c] = self.corners.map(|corner| corner - point);
@@ -86,8 +109,7 @@ impl Mesh {
             }
         }
         best.1.map_or(cell.lowest, |facet| {
-            let rise = facet.slope.dot(point - facet.corners[0]) >> SLOPE_BITS;
-            (i64::from(facet.height) + rise).clamp(cell.lowest.into(), cell.highest.into()) as i32
+            facet.height_at(point).clamp(cell.lowest.into(), cell.highest.into()) as i32
         })
     }
 }

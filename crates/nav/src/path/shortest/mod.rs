@@ -125,9 +125,9 @@ impl Shortest {
         let mut number = GOAL;
         while let Some(root) = self.roots.get(number as usize) {
             waypoints.push(match root.jump {
- NONE => Waypoint::on_foot(root.spot),
- jump => Waypoint::by_jump(mesh, jump),
-});
+                NONE => Waypoint::on_foot(root.spot),
+                jump => Waypoint::by_jump(mesh, jump),
+            });
             number = root.parent;
         }
         waypoints.reverse();
@@ -144,7 +144,13 @@ impl Shortest {
         let jump = number.checked_sub(JUMP_ROOTS).filter(|offset| offset % 2 == 0);
         if let Some(jump) = jump.and_then(|offset| mesh.jumps.get(offset as usize / 2)) {
             let length = root.length + jump.from.at.distance(jump.to.at);
-            let landing = Root { spot: jump.to, length, parent: number, jump: (number - JUMP_ROOTS) / 2, ..UNSEEN };
+            let landing = Root {
+                spot: jump.to,
+                length,
+                parent: number,
+                jump: (number - JUMP_ROOTS) / 2,
+                ..UNSEEN
+            };
             return self.offer(trip, number + 1, landing);
         }
         for cell in touching(trip.terrain, root.spot) {
