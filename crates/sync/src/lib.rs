@@ -57,5 +57,5 @@ pub fn link_config<G: Game>(game: &G) -> Config {
 /// The server without its link, for tests and benchmarks. No promise of stability covers this.
 #[doc(hidden)]
 pub mod plain {
-    pub use crate::authority::{Authority, Outlet, Peer};
+    pub use crate::authority::{Authority, Broadcast, Outlet, Peer};
 }

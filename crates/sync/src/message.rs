@@ -86,7 +86,7 @@ impl Control {
 
 /// What the server says of one seat's input buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Feedback {
+pub struct Feedback {
     /// The newest input that has arrived.
     pub(crate) newest: Option<Tick>,
     /// The buffer at its shallowest since the last snapshot.

@@ -17,7 +17,8 @@ use crate::{
     time::{Micros, micros},
 };
 
-pub(super) struct Broadcast<G: Game> {
+/// The snapshots and events of one simulation, for all who are shown it.
+pub struct Broadcast<G: Game> {
     codec: Codec<G::World>,
     events: Record<G::Event>,
     empty: G::World,
@@ -42,7 +43,8 @@ pub(super) struct Broadcast<G: Game> {
 }
 
 impl<G: Game> Broadcast<G> {
-    pub(super) fn to_players(simulation: &Simulation<G>, options: &RoomOptions) -> Self {
+    /// Shows each player what their team sees.
+    pub fn to_players(simulation: &Simulation<G>, options: &RoomOptions) -> Self {
         let teams = (0..simulation.world().entities().slots().teams()).map(Team).map(Viewer::Team);
         let mut broadcast = Self::new(simulation, options, teams);
         broadcast.owners = Some(Feed::new(&broadcast.codec, &broadcast.empty, Viewer::Owners));
@@ -86,7 +88,8 @@ impl<G: Game> Broadcast<G> {
         }
     }
 
-    pub(super) fn join(&mut self, now: Micros, peer: Peer, seat: Option<Seat>, most_bytes: usize) {
+    /// Starts sending to `peer`, in unreliable messages of up to `most_bytes`.
+    pub fn join(&mut self, now: Micros, peer: Peer, seat: Option<Seat>, most_bytes: usize) {
         let slots = self.empty.entities().slots();
         self.streams.push(Stream::new(peer, seat, slots, most_bytes, (now, self.confirmed)));
     }
@@ -98,7 +101,7 @@ impl<G: Game> Broadcast<G> {
     }
 
     /// Notes that `peer` holds snapshot `number`, and returns its seat if it has one.
-    pub(super) fn acknowledge(&mut self, now: Micros, peer: Peer, number: u16) -> Option<Seat> {
+    pub fn acknowledge(&mut self, now: Micros, peer: Peer, number: u16) -> Option<Seat> {
         let stream = self.streams.iter_mut().find(|stream| stream.peer == peer)?;
         stream.acknowledge(now, number);
         stream.seat
@@ -114,7 +117,7 @@ impl<G: Game> Broadcast<G> {
     }
 
     /// Logs the events of the tick that `confirmed` has just simulated, for those who saw them.
-    pub(super) fn witness(&mut self, confirmed: &Simulation<G>) {
+    pub fn witness(&mut self, confirmed: &Simulation<G>) {
         self.confirmed = confirmed.tick();
         self.witnessed.swap(0, 1);
         self.witnessed[0].look(&**confirmed.game(), confirmed.world());
@@ -139,7 +142,7 @@ impl<G: Game> Broadcast<G> {
     }
 
     /// Sends a round of snapshots of `present`, which has just advanced a tick, if one is due.
-    pub(super) fn tick(
+    pub fn tick(
         &mut self,
         now: Micros,
         present: &Simulation<G>,

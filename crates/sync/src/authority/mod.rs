@@ -16,8 +16,8 @@ use midlane_world::{
     wire::{BitReader, Malformed, Record},
 };
 
+pub use self::broadcast::Broadcast;
 use self::{
-    broadcast::Broadcast,
     gallery::Gallery,
     input_buffer::{InputBuffer, Patience, Taken},
     timeline::{Applied, Timeline},
