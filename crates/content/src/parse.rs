@@ -63,22 +63,6 @@ struct ThingText {
     properties: BTreeMap<String, PropertyText>,
 }
 
-/// Read as a list, since a pair would drop a third number in silence.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<Fx>")]
-struct Point(Vec2);
-
-impl TryFrom<Vec<Fx>> for Point {
-    type Error = String;
-
-    fn try_from(numbers: Vec<Fx>) -> Result<Self, String> {
-        match numbers[..] {
-            [x, y] => Ok(Self(Vec2::new(x, y))),
-            _ => Err(format!("a point is two numbers, `[x, y]`, not {}", numbers.len())),
-        }
-    }
-}
-
 pub(crate) fn map(text: &str) -> Result<Map, Error> {
     let checker = Checker(Lines::of(text));
     // The version is read alone first: a newer format may have keys that this one would refuse.
@@ -172,6 +156,33 @@ impl Checker {
 
 fn vectors(points: &Points) -> Vec<Vec2> {
     points.get_ref().iter().map(|point| point.0).collect()
+}
+
+/// Read by hand, since a pair would drop a third number in silence.
+#[derive(Clone, Copy)]
+struct Point(Vec2);
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(PointVisitor).map(Self)
+    }
+}
+
+struct PointVisitor;
+
+impl<'de> de::Visitor<'de> for PointVisitor {
+    type Value = Vec2;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a point, `[x, y]`")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec2, A::Error> {
+        match (list.next_element()?, list.next_element()?, list.next_element()?) {
+            (Some(x), Some(y), None::<IgnoredAny>) => Ok(Vec2::new(x, y)),
+            _ => Err(de::Error::custom("a point is two numbers, such as `[2.5, -3]`")),
+        }
+    }
 }
 
 struct PropertyText(Property);

@@ -1,0 +1,5 @@
+//! Files, as people write and save them.
+
+mod document;
+mod map;
+mod polygon;
