@@ -13,8 +13,6 @@ use crate::limits::{IP_UDP_BYTES, MAX_DATAGRAM_BYTES, MIN_RATE_BYTES_PER_S};
 
 /// The queue that large messages may build.
 const TARGET_QUEUE: Duration = Duration::from_millis(8);
-/// The most jitter that is excused, and not taken for a queue.
-const MAX_JITTER: Duration = Duration::from_millis(40);
 /// The queue at which the rate backs off.
 const LONG_QUEUE: Duration = Duration::from_millis(100);
 /// How far sending may run ahead of the rate. Large messages leave half of it to small ones.
@@ -143,7 +141,8 @@ impl Throttle {
     /// Moves the window, now that the round trip under an earlier one has been measured.
     pub(super) fn on_window_tested(&mut self, tested_bytes: usize, rtt: &RoundTrip) {
         let measured = self.recent_rtt.into_iter().fold(Duration::MAX, Duration::min);
-        let empty = self.base() + rtt.jitter.min(MAX_JITTER);
+        // Excusing more of the jitter would speed a transfer up, at the cost of everything else.
+        let empty = self.base() + rtt.jitter / 4;
         let most = tested_bytes * 3 / 2;
         let fitting = if measured <= empty + TARGET_QUEUE / 2 {
             most

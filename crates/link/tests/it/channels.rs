@@ -162,6 +162,23 @@ fn bulk_reports_its_progress_and_lets_other_reliable_messages_pass() {
 }
 
 #[test]
+fn bulk_takes_a_good_share_of_a_jittery_link_and_adds_little_delay() {
+    for (preset, bytes_per_s, worst_idle_ms, added_ms) in
+        [("4g", 600_000, 40, 15), ("3g", 48_000, 105, 35)]
+    {
+        let (mut rig, id) = Rig::pair(1, Conditions::preset(preset).unwrap());
+        rig.server.send(id, Channel::Bulk, &vec![0; 8 * bytes_per_s]).unwrap();
+        rig.run_until(ms(20_000), |rig| {
+            rig.server.send(id, Channel::Unreliable, &rig.stamp(24)).unwrap();
+            on(Channel::Bulk, &rig.players[0].heard).count() == 1
+        });
+        let delay =
+            percentile(95, on(Channel::Unreliable, &rig.players[0].heard).map(Heard::delay));
+        assert!(delay < ms(worst_idle_ms + added_ms), "{preset}: {delay:?}");
+    }
+}
+
+#[test]
 fn an_unordered_message_does_not_wait_for_a_lost_one_but_an_ordered_one_does() {
     for (channel, order) in [(Channel::Unordered, [2, 1]), (Channel::Ordered, [1, 2])] {
         let (mut rig, _) = Rig::pair(1, link(50));
