@@ -15,14 +15,23 @@
     reason = "commands read files and clocks, and report in floats"
 )]
 
+mod bot;
 mod failure;
+mod joining;
+mod lab;
+mod play;
+mod report;
+mod room;
+mod serve;
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
+use midlane_client::Online;
 use midlane_world::Game;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -39,30 +48,51 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Start a server with bots, and print the address to play at
+    Play(play::Options),
+    /// Run the server
+    Serve(serve::Options),
+    /// Play with real clients that have no window, and report how it went
+    Bot(bot::Options),
+    /// Play a whole match over a simulated network, in virtual time
+    Lab(lab::Options),
+}
+
+type Window<G> = Box<dyn FnOnce(Online<G>) -> Result<(), String>>;
 
 /// A game's command line.
 #[must_use = "nothing happens until `run` is called"]
 pub struct Cli<G: Game> {
     game: Arc<G>,
-    players: u8,
+    players: u32,
     web_dir: Option<PathBuf>,
+    window: Option<Window<G>>,
 }
 
 impl<G: Game> Cli<G> {
     /// The command line for `game`: two players a match, no web client and no window.
     pub fn new(game: G) -> Self {
-        Self { game: Arc::new(game), players: 2, web_dir: None }
+        Self { game: Arc::new(game), players: 2, web_dir: None, window: None }
     }
 
     /// The seats in a match of `play` and `serve`, unless `--players` says otherwise.
-    pub fn players(self, players: u8) -> Self {
+    pub fn players(self, players: u32) -> Self {
         Self { players, ..self }
     }
 
     /// The folder of the built web client, unless `--web-dir` says otherwise.
     pub fn web_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self { web_dir: Some(folder.into()), ..self }
+    }
+
+    /// What `play --window` calls, on the main thread, to play until the window is closed.
+    pub fn window<E: Display>(
+        self,
+        play: impl FnOnce(Online<G>) -> Result<(), E> + 'static,
+    ) -> Self {
+        let window = move |online| play(online).map_err(|error| error.to_string());
+        Self { window: Some(Box::new(window)), ..self }
     }
 
     /// Runs the command that the process was started with. The exit code is 0 when it is done, 1
@@ -74,7 +104,12 @@ impl<G: Game> Cli<G> {
     }
 
     fn dispatch(self, command: Command) -> Result<(), Failure> {
-        match command {}
+        match command {
+            Command::Play(options) => play::run(self, &options),
+            Command::Serve(options) => serve::run(&self, &options),
+            Command::Bot(options) => bot::run(&self.game, &options),
+            Command::Lab(options) => lab::run(self.game, options),
+        }
     }
 }
 

@@ -1,0 +1,102 @@
+//! `play`: a server with bots, and the way to it.
+
+use std::io::IsTerminal;
+use std::net::{IpAddr, SocketAddr};
+
+use midlane_client::Online;
+use midlane_server::Server;
+use midlane_world::Game;
+use qrcode::render::unicode::Dense1x2;
+use qrcode::{EcLevel, QrCode};
+
+use crate::failure::{Failure, print};
+use crate::{Cli, joining, serve};
+
+#[derive(clap::Args)]
+#[group(id = "play")]
+pub(crate) struct Options {
+    /// Also play in a window on this machine; closing it stops the server
+    #[arg(long)]
+    window: bool,
+    #[command(flatten)]
+    joining: joining::Options,
+    #[command(flatten)]
+    server: serve::Options,
+}
+
+pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Failure> {
+    let window = match (options.window, cli.window.take()) {
+        (true, None) => return Err(Failure::call("this game has no window; leave out --window")),
+        (false, _) if options.joining.is_given() => {
+            return Err(Failure::call(
+                "--link and --carrier are for --window; in a browser, add ?link=subway or ?carrier=websocket to the address",
+            ));
+        }
+        (wanted, window) => window.filter(|_| wanted),
+    };
+    let server = options.server.start(&cli)?;
+    announce(&server)?;
+    let has_page = options.server.web_dir(&cli).is_some_and(|dir| dir.join("index.html").is_file());
+    if !has_page {
+        eprintln!("warning: the web client is not built; run `cargo xtask web`, or give --web-dir");
+    }
+    match window {
+        Some(window) => {
+            window(Online::new(cli.game, options.joining.to(&server.url())?)).map_err(Failure::run)
+        }
+        None => server.run_until_signal().map_err(Failure::run),
+    }
+}
+
+fn announce<G: Game>(server: &Server<G>) -> Result<(), Failure> {
+    let address = server.address();
+    let others: Vec<_> = reachable_from_outside(address.ip())
+        .into_iter()
+        .map(|ip| format!("http://{}", SocketAddr::new(ip, address.port())))
+        .collect();
+    let mut text = format!("Play at {}\n", server.url());
+    for url in others.iter().filter(|&url| *url != server.url()) {
+        text += &format!("     or {url} from another device\n");
+    }
+    text += &qr_code(others.first().unwrap_or(&server.url()), std::io::stdout().is_terminal());
+    if others.is_empty() {
+        text += if address.ip().is_loopback() {
+            "Only this machine can join. Add --lan to let a phone on your Wi-Fi in.\n"
+        } else {
+            "Only this machine can join: it is on no network.\n"
+        };
+    }
+    print(text + "Bots take the empty seats. Ctrl-C stops the server.")
+}
+
+/// The addresses at which another device may find a server bound to `bound`, likeliest first.
+fn reachable_from_outside(bound: IpAddr) -> Vec<IpAddr> {
+    if !bound.is_unspecified() {
+        return Vec::from_iter(Some(bound).filter(|ip| !ip.is_loopback()));
+    }
+    let mut ips: Vec<_> = if_addrs::get_if_addrs()
+        .unwrap_or_default()
+        .iter()
+        .filter(|interface| !interface.is_loopback() && !interface.is_link_local())
+        .map(if_addrs::Interface::ip)
+        .filter(|ip| ip.is_ipv4() || bound.is_ipv6())
+        .collect();
+    // Home routers hand out 192.168; containers and VPNs tend to take 172.16 and 10.
+    ips.sort_by_key(|ip| match ip {
+        IpAddr::V4(ip) if ip.octets()[..2] == [192, 168] => 0,
+        IpAddr::V4(ip) if ip.octets()[0] != 172 => 1,
+        IpAddr::V4(_) => 2,
+        IpAddr::V6(_) => 3,
+    });
+    ips
+}
+
+/// Blocks stand for the light modules. A terminal is told the colours, so that its theme does not
+/// turn the code into a negative.
+fn qr_code(url: &str, is_terminal: bool) -> String {
+    let code =
+        QrCode::with_error_correction_level(url, EcLevel::L).expect("an address fits a QR code");
+    let image = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+    let (white_on_black, reset) = if is_terminal { ("\x1b[97;40m", "\x1b[0m") } else { ("", "") };
+    image.lines().map(|line| format!("{white_on_black}{line}{reset}\n")).collect()
+}

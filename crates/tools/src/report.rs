@@ -1,0 +1,171 @@
+//! The figures that `lab` and `bot` report of their clients.
+
+use std::{collections::VecDeque, time::Duration};
+
+use midlane_sync::{Histogram, Session, Stats, Status};
+use midlane_world::Game;
+use serde::Serialize;
+
+use crate::failure::{self, Failure};
+
+/// How often a [`Meter`] should observe its client.
+pub(crate) const OBSERVATION_INTERVAL: Duration = Duration::from_millis(100);
+const WARM_UP: Duration = Duration::from_secs(2);
+const PEAK_WINDOW: Duration = Duration::from_secs(10);
+
+/// Sums up one client's play, from the end of its warm-up. It carries on through a new session.
+#[derive(Default)]
+pub(crate) struct Meter {
+    last: Option<Reading>,
+    /// The time played, warm-up included.
+    played: Duration,
+    ticks: u64,
+    was_disconnected: bool,
+    measured: Totals,
+    staleness: Histogram,
+    /// The measured time and the bytes down by then, over the last [`PEAK_WINDOW`].
+    window: VecDeque<(f64, f64)>,
+    peak_down_bytes_per_s: Option<f64>,
+}
+
+struct Reading {
+    at: Duration,
+    stats: Stats,
+    down_bytes: u64,
+    up_bytes: u64,
+}
+
+#[derive(Default)]
+struct Totals {
+    seconds: f64,
+    ticks: f64,
+    late_inputs: f64,
+    snapshots: f64,
+    corrections: f64,
+    casts: f64,
+    displacements: f64,
+    /// The lead in milliseconds, times the seconds for which it held.
+    lead: f64,
+    down_bytes: f64,
+    up_bytes: f64,
+}
+
+impl Meter {
+    /// Takes a reading, with the session's own estimate of its lead.
+    pub(crate) fn observe<G: Game>(&mut self, now: Duration, session: &Session<G>) {
+        self.observe_with_lead(now, session, None);
+    }
+
+    /// Takes a reading, with the true `lead` where that is known.
+    pub(crate) fn observe_with_lead<G: Game>(
+        &mut self,
+        now: Duration,
+        session: &Session<G>,
+        lead: Option<Duration>,
+    ) {
+        self.was_disconnected |= matches!(session.status(), Status::Closed(_));
+        let is_on = matches!(session.status(), Status::Playing | Status::Stalled);
+        let Some(stats) = session.stats().filter(|_| is_on).cloned() else {
+            self.last = None;
+            return;
+        };
+        let link = session.link().stats();
+        let reading =
+            Reading { at: now, stats, down_bytes: link.received.bytes, up_bytes: link.sent.bytes };
+        // Counts that have gone down are a new session's.
+        if let Some(last) = self.last.take().filter(|last| last.up_bytes <= reading.up_bytes) {
+            self.played += now - last.at;
+            self.ticks += reading.stats.ticks.saturating_sub(last.stats.ticks);
+            if self.played > WARM_UP {
+                self.add(&last, &reading, lead.unwrap_or(reading.stats.lead));
+            }
+        }
+        self.last = Some(reading);
+    }
+
+    fn add(&mut self, from: &Reading, to: &Reading, lead: Duration) {
+        let gain = |count: fn(&Reading) -> u64| count(to).saturating_sub(count(from)) as f64;
+        let (total, seconds) = (&mut self.measured, (to.at - from.at).as_secs_f64());
+        total.seconds += seconds;
+        total.ticks += gain(|each| each.stats.ticks);
+        total.late_inputs += gain(|each| each.stats.late_inputs);
+        total.snapshots += gain(|each| each.stats.snapshots);
+        total.corrections += gain(|each| each.stats.corrections);
+        total.casts += gain(|each| each.stats.casts);
+        total.displacements += gain(|each| each.stats.displacements);
+        total.lead += lead.as_secs_f64() * 1000.0 * seconds;
+        total.down_bytes += gain(|each| each.down_bytes);
+        total.up_bytes += gain(|each| each.up_bytes);
+        self.staleness.add_between(&from.stats.staleness, &to.stats.staleness);
+
+        self.window.push_back((total.seconds, total.down_bytes));
+        let is_old =
+            |(since, _): &mut (f64, f64)| total.seconds - *since >= PEAK_WINDOW.as_secs_f64();
+        while let Some((since, bytes)) = self.window.pop_front_if(is_old) {
+            let rate = (total.down_bytes - bytes) / (total.seconds - since);
+            self.peak_down_bytes_per_s = Some(self.peak_down_bytes_per_s.unwrap_or(0.0).max(rate));
+        }
+    }
+}
+
+/// Means over the clients. `docs/commands.md` explains each.
+#[derive(Serialize)]
+pub(crate) struct Report {
+    pub(crate) ticks: u64,
+    pub(crate) disconnects: usize,
+    late_input_ratio: f64,
+    correction_ratio: f64,
+    casts_per_minute: f64,
+    displacements_per_minute: f64,
+    staleness_ms_p99: f64,
+    input_lead_ms: f64,
+    down_bytes_per_s: f64,
+    up_bytes_per_s: f64,
+    peak_down_bytes_per_s: f64,
+}
+
+impl Report {
+    pub(crate) fn of(meters: &[Meter]) -> Self {
+        let ratio = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
+        let measured = || meters.iter().filter(|meter| meter.measured.seconds > 0.0);
+        let mean = |decimals: i32, figure: &dyn Fn(&Meter, &Totals) -> f64| {
+            let sum = measured().map(|meter| figure(meter, &meter.measured)).sum();
+            let scale = 10f64.powi(decimals);
+            (ratio(sum, measured().count() as f64) * scale).round() / scale
+        };
+        let down = |total: &Totals| total.down_bytes / total.seconds;
+        Self {
+            ticks: meters.iter().map(|meter| meter.ticks).sum::<u64>() / meters.len().max(1) as u64,
+            disconnects: meters.iter().filter(|meter| meter.was_disconnected).count(),
+            late_input_ratio: mean(5, &|_, total| ratio(total.late_inputs, total.ticks)),
+            correction_ratio: mean(5, &|_, total| ratio(total.corrections, total.snapshots)),
+            casts_per_minute: mean(2, &|_, total| total.casts * 60.0 / total.seconds),
+            displacements_per_minute: mean(2, &|_, total| {
+                total.displacements * 60.0 / total.seconds
+            }),
+            staleness_ms_p99: mean(1, &|meter, _| {
+                meter.staleness.percentile(99).as_millis() as f64
+            }),
+            input_lead_ms: mean(1, &|_, total| total.lead / total.seconds),
+            down_bytes_per_s: mean(0, &|_, total| down(total)),
+            up_bytes_per_s: mean(0, &|_, total| total.up_bytes / total.seconds),
+            // A run shorter than the window is its own busiest stretch.
+            peak_down_bytes_per_s: mean(0, &|meter, total| {
+                meter.peak_down_bytes_per_s.unwrap_or(down(total))
+            }),
+        }
+    }
+}
+
+/// Prints a flat report as one JSON object, or as a table. Both keep the order of its fields.
+pub(crate) fn print(report: &impl Serialize, json: bool) -> Result<(), Failure> {
+    if json {
+        return failure::print(serde_json::to_string(report).map_err(Failure::run)?);
+    }
+    let pretty =
+        serde_json::to_string_pretty(report).map_err(Failure::run)?.replace(['"', ','], "");
+    let rows = pretty.lines().filter_map(|line| line.trim().split_once(": "));
+    let rows: Vec<_> =
+        rows.map(|(key, figure)| format!("{key:<26}{}", figure.trim_end_matches(".0"))).collect();
+    failure::print(rows.join("\n"))
+}
