@@ -1,11 +1,5 @@
 //! Latency and bytes on lossy links, beside renet, KCP, QUIC and the kernel's TCP.
 
-#![allow(
-    clippy::disallowed_types,
-    clippy::disallowed_methods,
-    reason = "a benchmark uses clocks, sockets and floats"
-)]
-
 #[cfg(target_os = "linux")]
 mod calls;
 mod crowd;
