@@ -1,1 +1,31 @@
 //! What any Midlane game's client needs.
+//!
+//! [`Online`] is a player without a window: it joins, predicts and rejoins. With the `window`
+//! feature, `play` puts one in a window or on a page, and asks the game only for a `View`:
+//!
+//! ```no_run
+//! # #[cfg(feature = "window")]
+//! # fn example<G: midlane_world::Game>(game: G, view: impl midlane_client::View<G>)
+//! # -> Result<(), Box<dyn std::error::Error>> {
+//! use midlane_client::{Join, Online, play};
+//!
+//! play("My game", Online::new(game, Join::new("http://127.0.0.1:7777")?), view)?;
+//! # Ok(()) }
+//! ```
+
+#![forbid(unsafe_code)]
+#![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a client is a shell")]
+
+#[cfg(feature = "window")]
+mod cosmetic;
+mod online;
+#[cfg(feature = "window")]
+mod window;
+
+#[cfg(feature = "window")]
+pub use cosmetic::CosmeticRng;
+pub use online::{Carrier, Connection, Join, JoinError, Online};
+#[cfg(feature = "window")]
+pub use window::{Aim, Bindings, Controls, Frame, Key, Press, View, WindowError, play};
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+pub use window::play_page;

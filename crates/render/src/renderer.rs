@@ -108,6 +108,13 @@ impl Renderer {
         self.software
     }
 
+    /// Waits at most `timeout` for the frame before, and tells whether [`draw`](Self::draw) would
+    /// now return at once. A game can thus keep its network going behind a slow GPU.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn wait(&mut self, timeout: core::time::Duration) -> bool {
+        self.backend.wait(timeout)
+    }
+
     /// Draws `scene` at the size it was made for. [Reset](Scene::reset) it before using it again.
     ///
     /// Natively this waits for the frame before, which is the one point where the two threads meet,

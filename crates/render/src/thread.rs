@@ -1,6 +1,7 @@
 //! The render thread. Two scenes exist: the game fills one while the thread draws the other.
 
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use core::time::Duration;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread::{Builder, JoinHandle};
 
 use crate::{FrameStats, RenderError, Scene};
@@ -11,6 +12,8 @@ pub(crate) struct RenderThread {
     /// Closing it is what ends the thread.
     to_draw: Option<SyncSender<Scene>>,
     drawn: Receiver<(Scene, Drawn)>,
+    /// What `wait` took from `drawn`.
+    waiting: Option<(Scene, Drawn)>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -35,13 +38,25 @@ impl RenderThread {
         };
         let thread = Builder::new().name("render".into()).spawn(run);
         let thread = thread.map_err(|error| RenderError::Failed(error.to_string()))?;
-        Ok(Self { to_draw: Some(to_draw), drawn, thread: Some(thread) })
+        Ok(Self { to_draw: Some(to_draw), drawn, waiting: None, thread: Some(thread) })
+    }
+
+    /// Whether `present` would return at once.
+    pub(crate) fn wait(&mut self, timeout: Duration) -> bool {
+        if self.waiting.is_none() {
+            match self.drawn.recv_timeout(timeout) {
+                Err(RecvTimeoutError::Timeout) => return false,
+                received => self.waiting = received.ok(),
+            }
+        }
+        true
     }
 
     /// Returns the result of the frame before.
     pub(crate) fn present(&mut self, scene: &mut Scene) -> Drawn {
         let ended = || RenderError::Failed("the render thread has ended".into());
-        let (spare, result) = self.drawn.recv().map_err(|_| ended())?;
+        let (spare, result) =
+            self.waiting.take().or_else(|| self.drawn.recv().ok()).ok_or_else(ended)?;
         let stats = result?;
         let to_draw = self.to_draw.as_ref().ok_or_else(ended)?;
         to_draw.send(core::mem::replace(scene, spare)).map_err(|_| ended())?;
@@ -84,6 +99,17 @@ mod tests {
         }
         drop(thread);
         assert_eq!(*log.lock().unwrap(), (1..=200).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn waiting_times_out_while_a_frame_is_being_drawn() {
+        let (finish, gate) = sync_channel(0);
+        let mut thread = RenderThread::start(gate, |gate, _| Ok(gate.recv().unwrap())).unwrap();
+        thread.present(&mut frame(1)).unwrap();
+        assert!(!thread.wait(Duration::ZERO));
+
+        finish.send(FrameStats::default()).unwrap();
+        assert!(thread.wait(Duration::MAX));
     }
 
     #[test]

@@ -9,5 +9,5 @@ use midlane::tools::Cli;
 const WEB_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../target/web");
 
 fn main() -> ExitCode {
-    Cli::new(Journey::new()).players(6).web_dir(WEB_DIR).run()
+    Cli::new(Journey::new()).players(6).web_dir(WEB_DIR).window(journey_client::run).run()
 }

@@ -1,0 +1,103 @@
+use core::fmt;
+
+use midlane_touch::{Button, Corner, Layout, Stick};
+use winit::event::MouseButton;
+use winit::keyboard::KeyCode;
+
+/// A key or a mouse button. Keys are known by their place on a US keyboard, whatever the layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Key {
+    /// A capital letter or a digit.
+    Char(char),
+    /// The space bar.
+    Space,
+    /// Either shift key.
+    Shift,
+    /// The enter key.
+    Enter,
+    /// The tab key.
+    Tab,
+    /// The left mouse button.
+    Click,
+    /// The right mouse button.
+    RightClick,
+}
+
+impl Key {
+    pub(super) fn from_code(code: KeyCode) -> Option<Self> {
+        use KeyCode::*;
+        const CODES: [KeyCode; 36] = [
+            KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN,
+            KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ, Digit0, Digit1,
+            Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
+        ];
+        match code {
+            Space => Some(Self::Space),
+            ShiftLeft | ShiftRight => Some(Self::Shift),
+            Enter | NumpadEnter => Some(Self::Enter),
+            Tab => Some(Self::Tab),
+            _ => {
+                let mut named = CODES.into_iter().zip(('A'..='Z').chain('0'..='9'));
+                named.find_map(|(known, name)| (known == code).then_some(Self::Char(name)))
+            }
+        }
+    }
+
+    pub(super) fn from_mouse(button: MouseButton) -> Option<Self> {
+        match button {
+            MouseButton::Left => Some(Self::Click),
+            MouseButton::Right => Some(Self::RightClick),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Char(name) => name.fmt(f),
+            Self::Space => f.pad("Space"),
+            Self::Shift => f.pad("Shift"),
+            Self::Enter => f.pad("Enter"),
+            Self::Tab => f.pad("Tab"),
+            Self::Click => f.pad("Click"),
+            Self::RightClick => f.pad("Right click"),
+        }
+    }
+}
+
+/// A touch layout, and the keys that stand for its buttons. WASD and the arrows are the stick.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bindings {
+    pub(super) layout: Layout,
+    pub(super) keys: Vec<(Key, usize)>,
+}
+
+impl Default for Bindings {
+    /// A floating stick and one aimed button, which is also the space bar and the left click.
+    fn default() -> Self {
+        let button = Button::round(Corner::BottomRight, [90.0, 90.0], 46.0).aimed();
+        Self::new(Layout::new().stick(Stick::default()).button(button))
+            .key(Key::Space, 0)
+            .key(Key::Click, 0)
+    }
+}
+
+impl Bindings {
+    /// `layout`, with no keys yet.
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, keys: Vec::new() }
+    }
+
+    /// Lets `key` press the layout's button of that number.
+    #[must_use]
+    pub fn key(mut self, key: Key, button: usize) -> Self {
+        self.keys.push((key, button));
+        self
+    }
+
+    pub(super) fn button_for(&self, key: Key) -> Option<usize> {
+        self.keys.iter().find_map(|&(bound, button)| (bound == key).then_some(button))
+    }
+}

@@ -1,0 +1,127 @@
+//! The plain overlay that a game gets until it draws its own.
+
+use core::f32::consts::FRAC_PI_2;
+
+use midlane_render::glam::{Vec2, vec2};
+use midlane_render::{Color, Figure, Scene, Text};
+use midlane_touch::{ButtonState, Outline};
+use midlane_world::Game;
+
+use super::controls::flat;
+use super::{Frame, Key};
+use crate::Connection;
+
+const INK: Color = Color::hex(0x10151f);
+const ACCENT: Color = Color::hex(0xf2c14e);
+const WARNING: Color = Color::hex(0xe5484d);
+
+impl<G: Game> Frame<'_, G> {
+    /// Draws the stick, if the player uses fingers.
+    pub fn draw_stick(&mut self) {
+        let Some(stick) = self.controls().surface().stick().filter(|_| self.controls().is_touch())
+        else {
+            return;
+        };
+        let strength = if stick.held { 1.0 } else { 0.6 };
+        let base = Figure::circle(flat(stick.centre), stick.radius);
+        self.figure(base.color(INK.alpha(0.35 * strength)));
+        self.figure(base.stroke(2.0).color(Color::WHITE.alpha(0.55 * strength)));
+        let knob = Figure::circle(flat(stick.knob), stick.radius * 0.42);
+        self.figure(knob.color(Color::WHITE.alpha(0.8 * strength)));
+    }
+
+    /// Draws the state of the connection unless all is well: a line while joining or rejoining, and
+    /// the cause with a button if that failed.
+    pub fn draw_connection(&mut self) {
+        let (status, size) = (self.connection(), self.size());
+        if matches!(status, Connection::Playing | Connection::Finished) {
+            return;
+        }
+        self.figure(Figure::rect(size / 2.0, size + 2.0).color(INK.alpha(0.55)));
+        let below = paragraph(self, &status.to_string(), size / 2.0) + vec2(0.0, 20.0);
+        if matches!(status, Connection::Failed(_)) {
+            self.draw_play_again("Try again", below + vec2(0.0, 16.0));
+        } else {
+            let spinner = Figure::circle(below, 14.0).stroke(3.0).color(ACCENT);
+            let turn = self.time_s() * 5.0;
+            self.figure(spinner.arc(turn, 4.2));
+        }
+    }
+
+    /// Draws a button that, like the enter key, queues for a new match.
+    pub fn draw_play_again(&mut self, label: &str, centre: Vec2) {
+        let size = vec2(190.0, 48.0);
+        let top = if self.is_hovered(centre, size) { ACCENT.shade(1.15) } else { ACCENT };
+        self.figure(Figure::rect(centre, size).rounded(24.0).gradient(top, top.shade(0.82)));
+        self.text(Text::new(label, centre, 20.0).bold().color(INK));
+        if self.is_tapped(centre, size) || self.is_typed(Key::Enter) {
+            self.play_again();
+        }
+    }
+
+    /// Draws the controls, the state of the connection, and the result.
+    pub fn draw_standard_overlay(&mut self) {
+        self.draw_stick();
+        let controls = self.controls();
+        for (index, button) in controls.surface().buttons().enumerate() {
+            draw_button(self, &button);
+            if let Some(key) = controls.key_for(index).filter(|_| !controls.is_touch()) {
+                self.text(Text::new(&key.to_string(), flat(button.centre), 16.0).bold());
+            }
+        }
+        self.draw_connection();
+        if matches!(self.connection(), Connection::Finished) {
+            let (size, verdict) = (self.size(), self.has_won());
+            let verdict =
+                verdict.map_or("Match over", |won| if won { "Victory" } else { "Defeat" });
+            self.figure(Figure::rect(size / 2.0, size + 2.0).color(INK.alpha(0.55)));
+            self.text(Text::new(verdict, size / 2.0 - vec2(0.0, 40.0), 56.0).bold());
+            self.draw_play_again("Play again", size / 2.0 + vec2(0.0, 40.0));
+        }
+    }
+}
+
+fn draw_button(scene: &mut Scene, button: &ButtonState) {
+    let centre = flat(button.centre);
+    let fill = match (button.cancelling, button.held) {
+        (true, _) => WARNING.alpha(0.7),
+        (false, true) => Color::WHITE.alpha(0.5),
+        (false, false) => INK.alpha(0.45),
+    };
+    match button.outline {
+        Outline::Round { radius } => {
+            scene.figure(Figure::circle(centre, radius).color(fill));
+            scene.figure(Figure::circle(centre, radius).stroke(2.0).color(Color::WHITE.alpha(0.6)));
+            if let Some(drag) = button.drag {
+                scene.figure(Figure::circle(centre + flat(drag) * radius, radius * 0.35));
+            }
+        }
+        Outline::QuarterRing { inner, outer } => {
+            let start = flat(button.inward).to_angle() - FRAC_PI_2 / 2.0;
+            scene.figure(
+                Figure::circle(centre, outer)
+                    .stroke(outer - inner)
+                    .arc(start, FRAC_PI_2)
+                    .color(fill),
+            );
+        }
+        _ => {}
+    }
+}
+
+/// Draws `text` in centred lines that fit the screen, and returns the point below them.
+fn paragraph(scene: &mut Scene, text: &str, mut at: Vec2) -> Vec2 {
+    const SIZE_PT: f32 = 18.0;
+    let room = (scene.size().x - 60.0).min(560.0);
+    let mut rest = text.trim();
+    while !rest.is_empty() {
+        let mut breaks = rest.match_indices(' ').map(|(end, _)| end).chain([rest.len()]);
+        let first = breaks.next().unwrap_or(rest.len());
+        let fits = |end: &usize| Text::new(&rest[..*end], at, SIZE_PT).width() <= room;
+        let (line, after) = rest.split_at(breaks.take_while(fits).last().unwrap_or(first));
+        scene.text(Text::new(line, at, SIZE_PT));
+        at.y += SIZE_PT * 1.4;
+        rest = after.trim_start();
+    }
+    at
+}
