@@ -1,6 +1,6 @@
 //! The cells round a vertex.
 
-use crate::mesh::{Cell, Edge, NONE};
+use crate::mesh::{Cell, Edge, NONE, Spot};
 use crate::{Filter, Mesh};
 
 /// One cell's share of the turn round a vertex.
@@ -61,5 +61,22 @@ impl<'a> Terrain<'a> {
         let last = self.fan(first, turn).last()?;
         let flank = self.flank(last, turn);
         self.beyond(self.mesh.cell(last.cell), flank).is_none().then_some((last, flank))
+    }
+
+    /// The cells that `spot` is in or on the border of, as far as they can be walked between there.
+    pub(crate) fn touching(self, spot: Spot) -> impl Iterator<Item = u32> {
+        let cell = self.mesh.cell(spot.cell);
+        let edges = cell.edges.clone().zip(self.mesh.edges_of(cell));
+        let vertex = edges.clone().find(|(_, edge)| edge.line.from == spot.at);
+        let wedge = vertex.map(|(edge, _)| Wedge { cell: spot.cell, edge });
+        let fan = wedge.into_iter().flat_map(move |wedge| {
+            let has_wall = self.wall(wedge, Turn::Left).is_some();
+            let right = self.fan(wedge, Turn::Right).skip(1).filter(move |_| has_wall);
+            self.fan(wedge, Turn::Left).skip(1).chain(right).map(|wedge| wedge.cell)
+        });
+        let across = edges.filter(move |(_, edge)| {
+            wedge.is_none() && edge.line.holds(spot.at) && self.beyond(cell, edge).is_some()
+        });
+        [spot.cell].into_iter().chain(fan).chain(across.map(|(_, edge)| edge.neighbour))
     }
 }

@@ -53,6 +53,8 @@ struct Probe<'a> {
     /// The squared distance to the best ground so far, then the height above it, then its cell.
     score: (u64, i64, u32),
     closest: Point,
+    /// Some of the cells that have been measured, since most are in several squares.
+    measured: [u32; 16],
 }
 
 impl<'a> Probe<'a> {
@@ -67,6 +69,7 @@ impl<'a> Probe<'a> {
             follows_slopes: true,
             score: (u64::MAX, 0, NONE),
             closest: at,
+            measured: [NONE; 16],
         }
     }
 
@@ -82,23 +85,24 @@ impl<'a> Probe<'a> {
                 self.offer(number, self.at);
             }
         }
-        if self.score.0 > 0 {
-            self.measure(here, &admits);
-            for ring in 1.. {
-                let Bounds { min, max } = grid.squares(self.within);
-                let (low, high) = (home - Point::new(ring, ring), home + Point::new(ring, ring));
-                if low.x < min.x && low.y < min.y && high.x > max.x && high.y > max.y {
-                    break;
+        if self.score.0 == 0 {
+            return Some(Spot::new(self.at, self.score.2));
+        }
+        self.measure(here, &admits);
+        for ring in 1.. {
+            let Bounds { min, max } = grid.squares(self.within);
+            let (low, high) = (home - Point::new(ring, ring), home + Point::new(ring, ring));
+            if low.x < min.x && low.y < min.y && high.x > max.x && high.y > max.y {
+                break;
+            }
+            for row in low.y.max(min.y)..=high.y.min(max.y) {
+                if row == low.y || row == high.y {
+                    self.measure(grid.run(low.x.max(min.x), high.x.min(max.x), row), &admits);
+                    continue;
                 }
-                for row in low.y.max(min.y)..=high.y.min(max.y) {
-                    if row == low.y || row == high.y {
-                        self.measure(grid.run(low.x.max(min.x), high.x.min(max.x), row), &admits);
-                        continue;
-                    }
-                    for column in [low.x, high.x] {
-                        if (min.x..=max.x).contains(&column) {
-                            self.measure(grid.run(column, column, row), &admits);
-                        }
+                for column in [low.x, high.x] {
+                    if (min.x..=max.x).contains(&column) {
+                        self.measure(grid.run(column, column, row), &admits);
                     }
                 }
             }
@@ -112,7 +116,7 @@ impl<'a> Probe<'a> {
     fn measure(&mut self, cells: &[u32], admits: impl Fn(&Cell) -> bool) {
         for &number in cells {
             let cell = self.mesh.cell(number);
-            if !cell.bounds.overlaps(self.within) || number == self.score.2 || !admits(cell) {
+            if !cell.bounds.overlaps(self.within) || !self.is_new(number) || !admits(cell) {
                 continue;
             }
             let rise = self.rise(self.height.unwrap_or(0).clamp(cell.lowest, cell.highest));
@@ -140,11 +144,18 @@ impl<'a> Probe<'a> {
         let distance = closest.distance_squared(self.at) as u64 + (counted * counted) as u64;
         if rise <= self.reach && (distance, rise, number) < self.score {
             (self.score, self.closest) = ((distance, rise, number), closest);
+            if distance == 0 {
+                return;
+            }
             let radius = root(distance.min(1 << 62) as i64).min(i32::MAX.into()) as i32;
             let around = Bounds { min: self.at, max: self.at }.grown(Point::new(radius, radius));
             self.within.min = self.within.min.max_each(around.min);
             self.within.max = self.within.max.min_each(around.max);
         }
+    }
+
+    fn is_new(&mut self, cell: u32) -> bool {
+        core::mem::replace(&mut self.measured[cell as usize % 16], cell) != cell
     }
 
     fn rise(&self, ground: i32) -> i64 {

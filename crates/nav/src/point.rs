@@ -69,7 +69,7 @@ impl Point {
         let long = Self::new(self.x << shift, self.y << shift);
         match long.length() {
             0 => Self::ZERO,
-            now => long.scaled(Ratio((length << Ratio::BITS) / now)),
+            now => long.scaled(Ratio(quotient(length << Ratio::BITS, now))),
         }
     }
 
@@ -136,8 +136,8 @@ impl Ratio {
         } else if part >= whole {
             Self::ONE
         } else {
-            let shift = 33u32.saturating_sub(whole.leading_zeros() + 1);
-            Self(((((part >> shift) as u64) << Self::BITS) / (whole >> shift) as u64) as i64)
+            let shift = 32u32.saturating_sub(whole.leading_zeros());
+            Self(quotient((part >> shift) << Self::BITS, whole >> shift))
         }
     }
 
@@ -275,9 +275,32 @@ pub(crate) fn root(square: i64) -> i64 {
     guess - i64::from(excess < 0) + i64::from(excess > 2 * guess)
 }
 
+/// `dividend / divisor`, both positive, for a result under 2^50. On many processors a 64-bit integer
+/// division takes several times as long as this.
+#[allow(
+    clippy::disallowed_types,
+    clippy::float_arithmetic,
+    reason = "the hardware's quotient is only a first guess, which the integer tests make exact"
+)]
+fn quotient(dividend: i64, divisor: i64) -> i64 {
+    let guess = (dividend as f64 / divisor as f64) as i64;
+    let rest = dividend - guess * divisor;
+    guess - i64::from(rest < 0) + i64::from(rest >= divisor)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn quotient_is_exact_on_both_sides_of_a_multiple() {
+        for divisor in (2..1 << 32).step_by(100_003) {
+            for whole in [1, 12_345, (1 << 31) - 1] {
+                assert_eq!(quotient(whole * divisor, divisor), whole);
+                assert_eq!(quotient(whole * divisor - 1, divisor), whole - 1);
+            }
+        }
+    }
 
     #[test]
     fn root_is_exact_on_both_sides_of_every_kind_of_square() {

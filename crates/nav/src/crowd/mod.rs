@@ -173,7 +173,9 @@ impl<Key: Copy> Crowd<Key> {
         self.members.clear();
         self.planners.clear();
         for (index, &(_, agent, mut walker)) in (0u32..).zip(&self.added) {
-            let mut spot = mesh.spot(agent.place, filter);
+            // Of one that stands, only the height is wanted from the mesh.
+            let is_known = agent.speed == 0 && mesh.is_flat;
+            let mut spot = if is_known { Spot::default() } else { mesh.spot(agent.place, filter) };
             let height = mesh.height_in(mesh.cell(spot.cell), spot.at);
             if agent.speed == 0 {
                 // A building may well stand off the mesh, in a hole that was baked for it.

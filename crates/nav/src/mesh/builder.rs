@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use midlane_math::{Fx, Vec3, fx};
 
-use super::{Grid, Ground, Jump, Mesh, NONE, Spot, cells, regions};
+use super::{Grid, Ground, Jump, Mesh, NONE, Spot, cells, corners, regions};
 use crate::error::{Result, ensure};
 use crate::point::{LIMIT, Point};
 use crate::{ErrorKind, Gate};
@@ -217,10 +217,14 @@ impl MeshBuilder {
         let (mut cells, mut edges, facets) = cells::cut(&self.polygons)?;
         let grid = Grid::new(&cells);
         regions::mark(&mut cells, &mut edges);
+        let corners = corners::find(&cells, &mut edges);
+        let is_flat = cells.iter().all(|it| [it.lowest, it.highest] == [cells[0].lowest; 2]);
         let (jumps, regions) = (Vec::new(), Vec::new());
-        let mut mesh = Mesh { source: self, cells, edges, facets, jumps, regions, grid };
+        let mut mesh =
+            Mesh { source: self, cells, edges, facets, jumps, regions, corners, grid, is_flat };
         attach_links(&mut mesh)?;
         mesh.regions = regions::connect(&mesh);
+        regions::find_pockets(&mut mesh);
         Ok(mesh)
     }
 

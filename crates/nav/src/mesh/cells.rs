@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bend, Cell, Edge, Facet, NONE, Polygon};
+use super::{Cell, Edge, Facet, NONE, Polygon};
 use crate::ErrorKind;
 use crate::error::{Result, ensure};
 use crate::point::{Bounds, Line, METRE, Point, double_area, ring};
@@ -70,7 +70,7 @@ pub(super) fn cut(polygons: &[Polygon]) -> Result<(Vec<Cell>, Vec<Edge>, Vec<Fac
         let first = edges.len() as u32;
         for (index, &(from, neighbour)) in piece.iter().enumerate() {
             let line = Line::new(from, piece[(index + 1) % piece.len()].0);
-            edges.push(Edge { line, neighbour, twin: NONE, side: 0, bend: Bend::Never });
+            edges.push(Edge { line, neighbour, twin: NONE, side: 0, corner: NONE });
         }
         ensure!(edges.len() <= MAX_EDGES, Limit, "the mesh has more than {MAX_EDGES} edges");
         let (facets, [lowest, highest]) = surfaces[number as usize].clone();
@@ -79,6 +79,7 @@ pub(super) fn cut(polygons: &[Polygon]) -> Result<(Vec<Cell>, Vec<Edge>, Vec<Fac
             ground: polygons[number as usize].ground,
             area: polygons[number as usize].area,
             region: NONE,
+            pocket: NONE,
             polygon: number,
             bounds: Bounds::of(piece.iter().map(|corner| corner.0)),
             lowest,

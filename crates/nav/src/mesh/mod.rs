@@ -2,6 +2,7 @@
 
 mod builder;
 mod cells;
+mod corners;
 mod grid;
 mod height;
 mod regions;
@@ -31,7 +32,10 @@ pub struct Mesh {
     /// Sorted by the cell that they leave.
     pub(crate) jumps: Vec<Jump>,
     pub(crate) regions: Vec<Region>,
+    pub(crate) corners: Vec<Corner>,
     pub(crate) grid: Grid,
+    /// Whether all of it is at one height.
+    pub(crate) is_flat: bool,
 }
 
 /// An exactly convex piece of ground. Cell `n` is polygon `n`, or a part of it when rounding dented
@@ -42,6 +46,8 @@ pub(crate) struct Cell {
     pub(crate) ground: Ground,
     pub(crate) area: u8,
     pub(crate) region: u32,
+    /// If it is in a dead end, which no path passes through: that dead end's outermost cell.
+    pub(crate) pocket: u32,
     pub(crate) polygon: u32,
     pub(crate) bounds: Bounds,
     pub(crate) lowest: i32,
@@ -67,15 +73,19 @@ pub(crate) struct Edge {
     pub(crate) twin: u32,
     /// On the rim of a gate, which of its sides this is; otherwise zero.
     pub(crate) side: u32,
-    /// Whether a shortest path can bend at `line.from`.
-    pub(crate) bend: Bend,
+    /// The [`Corner`] at `line.from`; [`NONE`] if no shortest path can bend there, or [`MIXED`].
+    pub(crate) corner: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bend {
-    Never,
-    /// There is a wall's corner, or ground that some filters refuse.
-    Maybe,
+/// A vertex where different ground meets, so that whether it is a corner depends on the filter.
+pub(crate) const MIXED: u32 = NONE - 1;
+
+/// The directions in which two walls leave a vertex. The ground is to the left of `first` and to the
+/// right of `last`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub(crate) first: Point,
+    pub(crate) last: Point,
 }
 
 /// One direction of an off-mesh link, with its ends on the mesh.
@@ -164,11 +174,17 @@ impl Mesh {
     }
 
     pub(crate) fn contains(&self, cell: &Cell, point: Point) -> bool {
-        self.edges_of(cell).iter().all(|edge| edge.line.side(point) >= 0)
+        // Only the sign matters, and one branch is cheaper than one for each edge.
+        self.edges_of(cell).iter().fold(0, |signs, edge| signs | edge.line.side(point)) >= 0
     }
 }
 
 impl Cell {
+    /// Whether going from here into `next` leads only to a dead end that `goal` is not in.
+    pub(crate) fn strays_into(&self, next: &Self, goal: &Self) -> bool {
+        ![NONE, self.pocket, goal.pocket].contains(&next.pocket)
+    }
+
     /// The edge that starts where `edge` ends.
     pub(crate) fn after(&self, edge: u32) -> u32 {
         if edge + 1 == self.edges.end { self.edges.start } else { edge + 1 }

@@ -1,6 +1,6 @@
 //! What is connected to what, worked out once so that queries need not flood the mesh.
 
-use super::{Bend, Cell, Edge, Ground, Mesh, NONE};
+use super::{Cell, Edge, Ground, Mesh, NONE};
 
 /// Connected cells that every filter admits or refuses together.
 #[derive(Clone, Debug)]
@@ -14,11 +14,10 @@ pub(crate) struct Region {
     pub(crate) jumps: Vec<u32>,
 }
 
-/// Gives each cell its region, and each edge its side and its bend.
+/// Gives each cell its region, and each edge its side.
 pub(super) fn mark(cells: &mut [Cell], edges: &mut [Edge]) {
     number_regions(cells, edges);
     number_sides(cells, edges);
-    find_bends(cells, edges);
 }
 
 fn number_regions(cells: &mut [Cell], edges: &[Edge]) {
@@ -72,35 +71,31 @@ fn number_sides(cells: &[Cell], edges: &mut [Edge]) {
     }
 }
 
-/// Goes once round each vertex. A path can bend there if the ground changes, or if walls leave
-/// more than a half turn open.
-fn find_bends(cells: &[Cell], edges: &mut [Edge]) {
-    let mut seen = vec![false; edges.len()];
-    let mut fan = Vec::new();
-    // Fans that start at a wall go first, so that those that remain are whole circles.
-    for from_walls in [true, false] {
-        for first_cell in cells {
-            for first in first_cell.edges.clone() {
-                let Edge { line, neighbour, .. } = edges[first as usize];
-                if from_walls != (neighbour == NONE) {
-                    continue;
-                }
-                let (mut cell, mut index, mut bends) = (first_cell, first, false);
-                while !core::mem::replace(&mut seen[index as usize], true) {
-                    fan.push(index);
-                    let back = edges[cell.before(index) as usize];
-                    let (start, end) = (line.along(), -back.line.along());
-                    let is_wide =
-                        start.cross(end) < 0 || (start.cross(end) == 0 && start.dot(end) > 0);
-                    bends |= cell.ground != first_cell.ground || (from_walls && is_wide);
-                    let Some(next) = cells.get(back.neighbour as usize) else { break };
-                    (cell, index) = (next, back.twin);
-                }
-                for index in fan.drain(..).filter(|_| bends) {
-                    edges[index as usize].bend = Bend::Maybe;
-                }
-            }
+/// Peels off the cells that have one neighbour left, until only loops and the ways between them stay.
+pub(super) fn find_pockets(mesh: &mut Mesh) {
+    let beside =
+        |cell| mesh.edges_of(cell).iter().map(|edge| edge.neighbour).filter(|&it| it != NONE);
+    let mut ways: Vec<usize> = mesh.cells.iter().map(|cell| beside(cell).count()).collect();
+    for end in mesh.jumps.iter().flat_map(|jump| [jump.from, jump.to]) {
+        ways[end.cell as usize] += 2;
+    }
+    let mut leaves: Vec<usize> = (0..ways.len()).filter(|&cell| ways[cell] == 1).collect();
+    let mut peeled = Vec::new();
+    while let Some(leaf) = leaves.pop() {
+        ways[leaf] = 0;
+        if let Some(parent) =
+            beside(&mesh.cells[leaf]).map(|it| it as usize).find(|&it| ways[it] > 0)
+        {
+            peeled.push((leaf, parent));
+            ways[parent] -= 1;
+            leaves.extend((ways[parent] == 1).then_some(parent));
         }
+    }
+    for (leaf, parent) in peeled.into_iter().rev() {
+        mesh.cells[leaf].pocket = match mesh.cells[parent].pocket {
+            NONE => leaf as u32,
+            outer => outer,
+        };
     }
 }
 

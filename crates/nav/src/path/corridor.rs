@@ -79,7 +79,9 @@ impl Corridor {
             let cell = mesh.cell(parent);
             let walk = |to: Point| here.cost + filter.cost(cell.area, here.entry.distance(to));
             for (index, edge) in cell.edges.clone().zip(mesh.edges_of(cell)) {
-                if terrain.beyond(cell, edge).is_some() && !self.is_done(edge.neighbour) {
+                let leads_on = |next| !cell.strays_into(next, mesh.cell(goal.cell));
+                if terrain.beyond(cell, edge).is_some_and(leads_on) && !self.is_done(edge.neighbour)
+                {
                     let entry = aim(edge.line, here.entry, goal.at);
                     let by = Crossing::Edge(index);
                     let visit = Visit { cost: walk(entry), entry, parent, by, is_done: false };

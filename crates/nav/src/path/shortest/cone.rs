@@ -1,5 +1,6 @@
 //! Cones of sight.
 
+use crate::mesh::Corner;
 use crate::point::{Line, Point, Ratio};
 
 /// What a root sees through one edge.
@@ -25,9 +26,9 @@ impl Arc {
         (right.cross(left) > 0).then_some(Self { right, left })
     }
 
-    /// What a corner hides from someone who comes to it in the direction `ahead`. Its walls leave
-    /// it in two directions, with the open ground to the left of `first` and the right of `last`.
-    pub(super) fn shadow(ahead: Point, first: Point, last: Point) -> Option<Self> {
+    /// What a corner hides from someone who comes to it in the direction `ahead`. `None` if
+    /// no taut path turns there.
+    pub(super) fn shadow(ahead: Point, Corner { first, last }: Corner) -> Option<Self> {
         let (to_first, to_last) = (ahead.cross(first), ahead.cross(last));
         if last.cross(first) < 0 {
             None

@@ -13,11 +13,17 @@ use self::cone::{Arc, Cone};
 use super::{CLEARANCE, Trip, Waypoint, corridor::aim, queue::Queue};
 use crate::Mesh;
 use crate::fan::{Terrain, Turn, Wedge};
-use crate::mesh::{Bend, Cell, NONE, Spot, slice};
-use crate::point::Point;
+use crate::mesh::{Cell, Corner, MIXED, NONE, Spot, slice};
+use crate::point::{Line, Point};
 
 /// Paths go round the first this many obstacles of a filter that are not empty, and stop at others.
 const MAX_OBSTACLES: usize = 64;
+
+/// The most cells that a goal on a vertex is looked for in.
+const MAX_GOAL_CELLS: usize = 64;
+
+/// More than rounding takes off the length of any path.
+const ROUNDING: i64 = 256;
 
 /// Marks a queued item as a root; the others are cones.
 const ROOT: u32 = 1 << 23;
@@ -44,8 +50,8 @@ const UNSEEN: Root = Root {
     is_done: false,
 };
 
-/// Roots are numbered: the start, the goal, obstacles' corners, both ends of each jump, and then
-/// each wall's corner by the edge that starts there.
+/// Roots are numbered: the start, the goal, obstacles' corners, both ends of each jump, the
+/// mesh's corners, and last the corners that a filter makes, by the first edge that starts there.
 const START: u32 = 0;
 const GOAL: u32 = 1;
 const OBSTACLE_ROOTS: u32 = 2;
@@ -70,7 +76,7 @@ pub(super) struct Shortest {
 
 impl Shortest {
     pub(super) fn most_roots(mesh: &Mesh) -> usize {
-        JUMP_ROOTS as usize + 2 * mesh.jumps.len() + mesh.edges.len()
+        corner_roots(mesh) as usize + mesh.corners.len() + mesh.edges.len()
     }
 
     /// Forgets the last search.
@@ -101,7 +107,7 @@ impl Shortest {
         let obstacles = terrain.filter.obstacles.iter().filter(|it| it.is_present());
         self.obstacle_corners
             .extend(obstacles.take(MAX_OBSTACLES).flat_map(|it| it.outline(CLEARANCE)));
-        self.goal_cells.extend(touching(terrain, goal).take(MAX_GOAL_CELLS));
+        self.goal_cells.extend(terrain.touching(goal).take(MAX_GOAL_CELLS));
         self.offer(trip, START, Root { spot: start, length: 0, ..UNSEEN });
 
         while let Some((_, item)) = self.open.pop() {
@@ -153,7 +159,7 @@ impl Shortest {
             };
             return self.offer(trip, number + 1, landing);
         }
-        for cell in touching(trip.terrain, root.spot) {
+        for cell in trip.terrain.touching(root.spot) {
             if let Some(cone) = self.look(trip, number, cell, NONE, root.onwards) {
                 self.queue(trip, cone);
             }
@@ -190,26 +196,30 @@ impl Shortest {
         arc: Option<Arc>,
     ) -> Option<Cone> {
         self.effort += 1;
+        let has_obstacles = !self.obstacle_corners.is_empty();
         let Terrain { mesh, .. } = trip.terrain;
         let Root { spot: Spot { at: eye, .. }, length, .. } = self.roots[root as usize];
         let cell = mesh.cell(number);
         let sees = |point: Point| arc.is_none_or(|arc| arc.holds(point - eye));
         self.offer_landmarks(trip, root, number, sees);
 
+        // The way round an obstacle may lead through a dead end.
+        let is_worth_it =
+            |next| has_obstacles || !cell.strays_into(next, mesh.cell(trip.goal.cell));
         let mut last = None;
         let shared = if entry == NONE { [NONE; 2] } else { [entry, cell.after(entry)] };
         for (index, edge) in cell.edges.clone().zip(mesh.edges_of(cell)) {
             let corner = edge.line.from;
-            if edge.bend == Bend::Maybe && !shared.contains(&index) && corner != eye && sees(corner)
-            {
+            if edge.corner != NONE && !shared.contains(&index) && corner != eye && sees(corner) {
                 self.offer_corner(trip, root, Wedge { cell: number, edge: index });
             }
-            if index == entry || trip.terrain.beyond(cell, edge).is_none() {
+            if index == entry || edge.neighbour == NONE {
                 continue;
             }
             let whole = Arc::between(edge.line.from - eye, edge.line.to - eye);
             if let Some(arc) =
                 whole.and_then(|whole| arc.map_or(Some(whole), |it| it.within(whole)))
+                && trip.terrain.beyond(cell, edge).is_some_and(is_worth_it)
                 && let Some(cone) = last.replace(Cone { root, length, edge: index, arc })
             {
                 self.queue(trip, cone);
@@ -229,46 +239,52 @@ impl Shortest {
         let Terrain { mesh, filter, .. } = trip.terrain;
         let cell: &Cell = mesh.cell(number);
         if self.goal_cells.contains(&number) && sees(trip.goal.at) {
-            self.offer_leg(trip, root, GOAL, trip.goal, None);
+            self.offer_leg(trip, root, GOAL, Root { spot: trip.goal, ..UNSEEN });
         }
         for (index, jump) in cell.jumps.clone().zip(slice(&mesh.jumps, &cell.jumps)) {
             if sees(jump.from.at) && mesh.may_jump(jump, filter) {
-                self.offer_leg(trip, root, JUMP_ROOTS + 2 * index, jump.from, None);
+                self.offer_leg(
+                    trip,
+                    root,
+                    JUMP_ROOTS + 2 * index,
+                    Root { spot: jump.from, ..UNSEEN },
+                );
             }
         }
         for index in 0..self.obstacle_corners.len() {
             let at = self.obstacle_corners[index];
             if cell.bounds.contains(at) && sees(at) && mesh.contains(cell, at) {
                 let spot = Spot::new(at, number);
-                self.offer_leg(trip, root, OBSTACLE_ROOTS + index as u32, spot, None);
+                self.offer_leg(trip, root, OBSTACLE_ROOTS + index as u32, Root { spot, ..UNSEEN });
             }
         }
     }
 
     fn offer_corner(&mut self, trip: &Trip<'_>, root: u32, wedge: Wedge) {
-        let Terrain { mesh, .. } = trip.terrain;
-        let Some((first, right)) = trip.terrain.wall(wedge, Turn::Right) else { return };
-        let Some((_, left)) = trip.terrain.wall(wedge, Turn::Left) else { return };
-        let at = right.line.from;
-        let ahead = at - self.roots[root as usize].spot.at;
-        if let Some(shadow) = Arc::shadow(ahead, right.line.along(), -left.line.along()) {
-            let number = JUMP_ROOTS + 2 * mesh.jumps.len() as u32 + first.edge;
-            self.offer_leg(trip, root, number, Spot::new(at, wedge.cell), Some(shadow));
-        }
+        let (terrain, mesh) = (trip.terrain, trip.terrain.mesh);
+        let edge = mesh.edge(wedge.edge);
+        let (number, corner) = if edge.corner == MIXED {
+            let Some((first, right)) = terrain.wall(wedge, Turn::Right) else { return };
+            let Some((_, left)) = terrain.wall(wedge, Turn::Left) else { return };
+            let corner = Corner { first: right.line.along(), last: -left.line.along() };
+            (mesh.corners.len() as u32 + first.edge, corner)
+        } else {
+            (edge.corner, mesh.corners[edge.corner as usize])
+        };
+        let spot = Spot::new(edge.line.from, wedge.cell);
+        let onwards = Arc::shadow(spot.at - self.roots[root as usize].spot.at, corner);
+        // A way that cannot turn here is still worth noting: it rules out every longer one.
+        let reached = Root { spot, onwards, is_done: onwards.is_none(), ..UNSEEN };
+        self.offer_leg(trip, root, corner_roots(mesh) + number, reached);
     }
 
-    fn offer_leg(
-        &mut self,
-        trip: &Trip<'_>,
-        parent: u32,
-        to: u32,
-        spot: Spot,
-        onwards: Option<Arc>,
-    ) {
+    fn offer_leg(&mut self, trip: &Trip<'_>, parent: u32, number: u32, root: Root) {
         let from = &self.roots[parent as usize];
-        let length = from.length + from.spot.at.distance(spot.at);
-        if length < self.roots[to as usize].length && !trip.is_blocked(from.spot.at, spot.at) {
-            self.offer(trip, to, Root { spot, length, parent, onwards, ..UNSEEN });
+        let length = from.length + from.spot.at.distance(root.spot.at);
+        if length < self.roots[number as usize].length
+            && !trip.is_blocked(from.spot.at, root.spot.at)
+        {
+            self.offer(trip, number, Root { length, parent, ..root });
         }
     }
 
@@ -282,7 +298,21 @@ impl Shortest {
             self.seen.push(number);
         }
         *best = root;
-        self.open.push(root.length + root.spot.at.distance(trip.goal.at), ROOT | number);
+        if !root.is_done {
+            self.open.push(root.length + root.spot.at.distance(trip.goal.at), ROOT | number);
+        }
+    }
+
+    /// Whether all of a cone's `window` is reached sooner from a corner at one end of its edge. It is
+    /// enough that the far end of the window is (Xin and Wang, 2009).
+    fn is_beaten(&self, mesh: &Mesh, cone: &Cone, window: Line) -> bool {
+        let (edge, eye) = (mesh.edge(cone.edge), self.roots[cone.root as usize].spot.at);
+        let ends = [(edge, window.to), (mesh.edge(edge.twin), window.from)];
+        ends.iter().filter(|(edge, _)| edge.corner < MIXED).any(|&(edge, far)| {
+            let rival = self.roots[(corner_roots(mesh) + edge.corner) as usize].length;
+            rival != UNSEEN.length
+                && rival + edge.line.from.distance(far) + ROUNDING < cone.length + eye.distance(far)
+        })
     }
 
     fn queue(&mut self, trip: &Trip<'_>, cone: Cone) {
@@ -291,7 +321,11 @@ impl Shortest {
             return;
         }
         let (eye, goal) = (self.roots[cone.root as usize].spot.at, trip.goal.at);
-        let through = aim(cone.arc.clip(eye, trip.terrain.mesh.edge(cone.edge).line), eye, goal);
+        let window = cone.arc.clip(eye, trip.terrain.mesh.edge(cone.edge).line);
+        if self.obstacle_corners.is_empty() && self.is_beaten(trip.terrain.mesh, &cone, window) {
+            return;
+        }
+        let through = aim(window, eye, goal);
         let item = self.spare.pop().unwrap_or(self.cones.len() as u32);
         match self.cones.get_mut(item as usize) {
             Some(place) => *place = cone,
@@ -301,26 +335,11 @@ impl Shortest {
     }
 }
 
-const MAX_GOAL_CELLS: usize = 64;
+fn corner_roots(mesh: &Mesh) -> u32 {
+    JUMP_ROOTS + 2 * mesh.jumps.len() as u32
+}
 
 fn refill<T>(items: &mut Vec<T>, room: usize) {
     items.clear();
     items.reserve(room);
-}
-
-/// The cells that `spot` is in or on the border of, as far as they can be walked between there.
-fn touching(terrain: Terrain<'_>, spot: Spot) -> impl Iterator<Item = u32> {
-    let cell = terrain.mesh.cell(spot.cell);
-    let edges = cell.edges.clone().zip(terrain.mesh.edges_of(cell));
-    let vertex = edges.clone().find(|(_, edge)| edge.line.from == spot.at);
-    let wedge = vertex.map(|(edge, _)| Wedge { cell: spot.cell, edge });
-    let fan = wedge.into_iter().flat_map(move |wedge| {
-        let has_wall = terrain.wall(wedge, Turn::Left).is_some();
-        let right = terrain.fan(wedge, Turn::Right).skip(1).filter(move |_| has_wall);
-        terrain.fan(wedge, Turn::Left).skip(1).chain(right).map(|wedge| wedge.cell)
-    });
-    let across = edges.filter(move |(_, edge)| {
-        wedge.is_none() && edge.line.holds(spot.at) && terrain.beyond(cell, edge).is_some()
-    });
-    [spot.cell].into_iter().chain(fan).chain(across.map(|(_, edge)| edge.neighbour))
 }
