@@ -51,14 +51,18 @@ fn a_client_whose_socket_is_dead_makes_a_new_one_and_keeps_its_connection() {
     let (gateway, server) = Gateway::before(server());
     let mut players = [player(to(&server).carrier(Carrier::Udp))];
     all_show(&server, &mut players, 7);
-    let (sockets, ticks) = (gateway.sockets_seen(), players[0].stats().unwrap().ticks);
+    wait_until("it has played for a second", || {
+        send(&mut players[0], 7);
+        players[0].stats().unwrap().snapshots >= 20
+    });
+    let sockets = gateway.sockets_seen();
 
     gateway.kill_sockets();
     let pause = all_show(&server, &mut players, 8);
     println!("playing again after {pause:?}");
 
     assert!(gateway.sockets_seen() > sockets);
-    assert!(players[0].stats().unwrap().ticks > ticks + 15, "a rejoin would have reset the count");
+    assert!(players[0].stats().unwrap().snapshots > 20, "a rejoin would have reset the count");
 }
 
 #[test]

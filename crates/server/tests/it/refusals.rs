@@ -125,7 +125,10 @@ fn a_busy_port_is_named_with_its_protocol() {
 
 #[test]
 fn a_client_is_told_when_no_server_is_there_or_its_carrier_is_not() {
-    let url = server().start().unwrap().url();
+    // The calling end of a connection has a port at which no one listens, or can start to.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let caller = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let url = format!("http://{}", caller.local_addr().unwrap());
     let join = Join::new(&url).unwrap();
     assert!(
         failure(&mut player(join.clone())).contains(&format!("cannot reach the server at {url}"))
