@@ -55,7 +55,8 @@ pub(crate) type Result<T> = core::result::Result<T, Error>;
 /// Returns an error of the given kind, with a formatted message, unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $kind:ident, $($message:tt)+) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err($crate::ErrorKind::$kind.because(format!($($message)+)));
         }
     };

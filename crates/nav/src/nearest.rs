@@ -81,7 +81,8 @@ impl<'a> Probe<'a> {
         // Most points are over ground. Finding that first leaves little else worth measuring.
         for &number in here {
             let cell = self.mesh.cell(number);
-            if cell.bounds.contains(self.at) && self.mesh.contains(cell, self.at) && admits(cell) {
+            let is_over = cell.bounds.contains(self.at) && self.mesh.contains(cell, self.at);
+            if is_over && admits(cell) && (self.follows_slopes || self.is_new(number)) {
                 self.offer(number, self.at);
             }
         }
@@ -121,9 +122,11 @@ impl<'a> Probe<'a> {
             }
             let rise = self.rise(self.height.unwrap_or(0).clamp(cell.lowest, cell.highest));
             let least = cell.bounds.closest(self.at).distance_squared(self.at) as u64;
+            // Height within the climb is free only straight over a cell, and those came first.
             if rise <= self.reach && least + (rise * rise) as u64 <= self.score.0 {
                 let closest = self.mesh.closest_in(cell, self.at);
-                if self.within.contains(closest) {
+                let is_close = closest.distance_squared(self.at) as u64 <= self.score.0;
+                if is_close && self.within.contains(closest) {
                     self.offer(number, closest);
                 }
                 if let (Some(height), true) = (self.height, self.follows_slopes) {

@@ -19,6 +19,7 @@ mod bot;
 mod failure;
 mod joining;
 mod lab;
+mod nav;
 mod play;
 mod report;
 mod room;
@@ -57,6 +58,9 @@ enum Command {
     Bot(bot::Options),
     /// Play a whole match over a simulated network, in virtual time
     Lab(lab::Options),
+    /// Bake, query and draw navigation meshes
+    #[command(subcommand)]
+    Nav(nav::Command),
 }
 
 type Window<G> = Box<dyn FnOnce(Online<G>) -> Result<(), String>>;
@@ -109,6 +113,7 @@ impl<G: Game> Cli<G> {
             Command::Serve(options) => serve::run(&self, &options),
             Command::Bot(options) => bot::run(&self.game, &options),
             Command::Lab(options) => lab::run(self.game, options),
+            Command::Nav(command) => nav::run(command),
         }
     }
 }

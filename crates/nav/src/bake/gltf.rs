@@ -123,13 +123,14 @@ fn triangles(primitive: &Primitive<'_>, buffers: &[Vec<u8>]) -> Result<Vec<[Vec3
     } else {
         vertices
     };
-    let runs = corners.array_windows().copied().enumerate();
+    let runs = corners.array_windows().copied();
     Ok(match primitive.mode() {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => {
-            runs.map(|(i, [a, b, c])| if i % 2 == 0 { [a, b, c] } else { [b, a, c] }).collect()
-        }
-        Mode::TriangleFan => runs.map(|(_, [_, b, c])| [corners[0], b, c]).collect(),
+        Mode::TriangleStrip => runs
+            .enumerate()
+            .map(|(i, [a, b, c])| if i % 2 == 0 { [a, b, c] } else { [b, a, c] })
+            .collect(),
+        Mode::TriangleFan => runs.map(|[_, b, c]| [corners[0], b, c]).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     })
 }
