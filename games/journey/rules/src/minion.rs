@@ -17,12 +17,10 @@ use crate::{
 };
 
 /// The longest that a stride may be, unless one tick is longer.
-const STRIDE_MS: u64 = 70;
-const STRIDES_PER_LOOK: u64 = 4;
+const STRIDE_MS: u64 = 100;
+const STRIDES_PER_LOOK: u64 = 3;
 /// A minion takes the next leg of its lane this far before the corner.
 const CORNER_M: Fx = fx!(2.5);
-/// A hero cannot lure it farther off its lane than this.
-const LEASH_M: Fx = fx!(6);
 /// Having stopped to fight, it keeps fighting until its target is this far out of range.
 const SLACK_M: Fx = fx!(0.3);
 
@@ -63,8 +61,8 @@ pub(crate) fn muster(realm: &mut Realm, turn: &Turn) {
     }
 }
 
-/// Minions decide once a *stride* of a few ticks, and glide in between. A client is sent their
-/// places no more often than that, and the crowd is most of the cost of a tick.
+/// Minions decide once a *stride* of a few ticks, and glide in between. The crowd would
+/// otherwise be most of the cost of a tick.
 pub(crate) fn advance(
     realm: &mut Realm,
     turn: &Turn,
@@ -125,8 +123,9 @@ fn decide(
 fn choose_target(realm: &Realm, turn: &Turn, index: &mut Index, entity: Entity) -> Entity {
     let target = fighter::look(realm, index, entity, turn.tuning.waves.notice_m);
     let route = turn.arena.route(realm.minions[entity].lane.into(), realm.team(entity));
+    // A hero cannot lure it out of its lane.
     let is_lure =
-        realm.heroes.contains(target) && route.locate(realm.bodies[target].at).1 > LEASH_M;
+        realm.heroes.contains(target) && route.progress_in_lane(realm.bodies[target].at).is_none();
     if is_lure { Entity::NONE } else { target }
 }
 

@@ -2,15 +2,15 @@
 
 use midlane::{
     math::{Circle, Fx, Vec2, fx},
-    world::{Entity, Team},
+    world::{Entity, Team, join},
 };
 
-use crate::{Kind, Realm, Site, arena::MOST_LANES, route::Route, stats, turn::Turn};
+use crate::{Kind, Realm, Site, Unit, arena::MOST_LANES, route::Route, stats, turn::Turn};
 
 /// Heroes this near count as being in the same fight.
 const FIGHT_M: Fx = fx!(12);
-/// A minion this near to a lane is marching in it.
-const LANE_M: Fx = fx!(6);
+/// It minds enemy structures from this far off.
+const WARY_M: Fx = fx!(24);
 /// How far outside a tower's range a bot stays.
 const CAUTION_M: Fx = fx!(1.5);
 /// With this many minions under an enemy tower, a bot follows them in.
@@ -66,19 +66,21 @@ impl<'a> Survey<'a> {
             covered: None,
             is_escorted: false,
         };
-        for (entity, _) in realm.units.iter().filter(|&(entity, _)| realm.is_standing(entity)) {
+        let units = || join((&realm.units, &realm.bodies));
+        for (entity, &unit, body) in units() {
             if realm.team(entity) == team {
-                survey.note_ally(realm, entity);
-            } else if realm.is_exposed(entity) {
-                survey.note_enemy(realm, turn, entity);
+                survey.note_ally(unit, body.at);
+            } else if body.at.within(at, if unit.kind.is_structure() { WARY_M } else { FIGHT_M })
+                && realm.is_exposed(entity)
+                && realm.is_standing(entity)
+            {
+                survey.note_enemy(turn, entity, unit, body.at);
             }
         }
         survey.is_escorted = survey.covered.is_some_and(|covered| {
             let inner = Circle::new(covered.centre(), covered.radius() - CAUTION_M);
-            let escort = realm.units.iter().filter(|&(entity, unit)| {
-                unit.kind.is_minion()
-                    && realm.team(entity) == team
-                    && inner.contains(realm.bodies[entity].at)
+            let escort = units().filter(|&(entity, unit, body)| {
+                inner.contains(body.at) && unit.kind.is_minion() && realm.team(entity) == team
             });
             escort.count() >= ESCORT
         });
@@ -90,23 +92,15 @@ impl<'a> Survey<'a> {
         self.covered.is_some_and(|covered| covered.contains(point))
     }
 
-    fn note_ally(&mut self, realm: &Realm, entity: Entity) {
-        let (unit, at) = (realm.units[entity], realm.bodies[entity].at);
+    fn note_ally(&mut self, unit: Unit, at: Vec2) {
         if unit.kind != Kind::Hero {
-            let (progress_m, off_m) = self.route.locate(at);
-            if off_m < LANE_M {
-                self.front_m = self.front_m.max(progress_m);
-            }
+            self.front_m = self.front_m.max(self.route.progress_in_lane(at).unwrap_or_default());
         } else if at.within(self.at, FIGHT_M) {
             self.strength.0 += u32::from(unit.health);
         }
     }
 
-    fn note_enemy(&mut self, realm: &Realm, turn: &Turn, entity: Entity) {
-        let (unit, at) = (realm.units[entity], realm.bodies[entity].at);
-        if !at.within(self.at, FIGHT_M * 2) {
-            return;
-        }
+    fn note_enemy(&mut self, turn: &Turn, entity: Entity, unit: Unit, at: Vec2) {
         let distance_m = at.distance(self.at);
         if let Some(tuning) = turn.tuning.fighter(unit.kind).filter(|_| unit.kind.is_structure())
             && self.covered.is_none_or(|other| distance_m < other.centre().distance(self.at))
