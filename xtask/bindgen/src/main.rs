@@ -75,7 +75,7 @@ fn files_in(dir: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn modified(path: &PathBuf) -> Option<SystemTime> {
+fn modified(path: impl AsRef<Path>) -> Option<SystemTime> {
     fs::metadata(path).and_then(|file| file.modified()).ok()
 }
 
