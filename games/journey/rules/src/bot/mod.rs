@@ -115,7 +115,7 @@ fn goal(survey: &Survey, turn: &Turn, plan: &Plan) -> Vec2 {
                 }
             }
             // Each of a team keeps to a file of its own, so that they do not stand as one.
-            let file = Fx::from_int((survey.me.slot() / 2 % 3) as i32 - 1) * fx!(1.8);
+            let file = fx!(1.8) * [0, 1, -1, -1, 1][survey.me.slot() / 2 % 5];
             let (post, ahead) = (survey.route.at(post_m), survey.route.at(post_m + Fx::ONE));
             post + (ahead - post).perp() * file
         }

@@ -128,12 +128,15 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// At first a team spreads over the lanes, from the middle one out. Later it gathers in the one
-/// where the towers have the least health left, and so meets the enemy there.
+/// At first a team sends one hero to each lane and the rest to the middle. Later it gathers where
+/// the towers have the least health left, and so meets the enemy there.
 fn lane(realm: &Realm, turn: &Turn, me: Entity) -> usize {
     let lanes = turn.arena.lanes();
     if lanes == 1 || turn.step.elapsed_ms() < RALLY_MS {
-        return (lanes / 2 + me.slot() / 2) % lanes;
+        let rank = me.slot() / 2;
+        let lane = (lanes / 2 + if rank < lanes { rank } else { 0 }) % lanes;
+        // Half a turn of the map swaps the outer lanes, so this makes the teams each other's image.
+        return if realm.team(me) == Team(0) { lane } else { lanes - 1 - lane };
     }
     let mut defence = [0; MOST_LANES];
     for (tower, unit) in realm.units.iter().filter(|(_, unit)| unit.kind == Kind::Tower) {
