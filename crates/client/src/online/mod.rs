@@ -53,10 +53,11 @@ pub struct Online<G: Game> {
 }
 
 impl<G: Game> Online<G> {
-    /// Starts joining. Whatever goes wrong from here on shows in [`status`](Self::status).
+    /// Joining starts with the first [`update`](Self::update), so that no match begins while the
+    /// client is still loading. Whatever goes wrong from then on shows in [`status`](Self::status).
     pub fn new(game: Arc<G>, join: Join) -> Self {
         let missing = join.carrier.filter(|carrier| !carrier.is_available());
-        let mut online = Self {
+        Self {
             game,
             join,
             call: None,
@@ -65,11 +66,7 @@ impl<G: Game> Online<G> {
             rejoin_at: None,
             rejoin_attempts: 0,
             failure: missing.map(JoinError::NoSuchCarrier),
-        };
-        if online.failure.is_none() {
-            online.call_lobby();
         }
-        online
     }
 
     /// Call it once a frame. For each tick that is due, `input` gets the predicted world and the
@@ -152,6 +149,9 @@ impl<G: Game> Online<G> {
     }
 
     fn pump(&mut self, now: Duration, update: impl FnOnce(&mut Session<G>)) {
+        if self.seated.is_none() && self.call.is_none() && self.failure.is_none() {
+            self.call_lobby();
+        }
         if let Err(error) = self.poll_lobby(now) {
             self.fail(error);
         }

@@ -15,6 +15,9 @@ use super::wire::Wire;
 /// lost twice as often.
 const WEBRTC_DATAGRAM_BYTES: usize = 1050;
 
+/// Time to find a carrier that works, even on a device that is busy loading.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+
 pub(super) struct Seated<G: Game> {
     pub session: Session<G>,
     /// `None` once the link has closed.
@@ -31,7 +34,7 @@ impl<G: Game> Seated<G> {
         key: SecretKey,
         ticket: &Ticket,
     ) -> Self {
-        let mut config = link_config(&**game);
+        let mut config = link_config(&**game).connect_timeout(CONNECT_TIMEOUT);
         if Carrier::WebRtc.is_available() {
             config = config.max_datagram_bytes(WEBRTC_DATAGRAM_BYTES);
         }

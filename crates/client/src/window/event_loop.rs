@@ -78,7 +78,7 @@ impl<G: Game> Shell<G> {
         let (Some(window), Some(renderer)) = (&self.window, &mut self.renderer) else {
             return Ok(());
         };
-        let size_px = <[f32; 2]>::from(window.inner_size());
+        let size_px = platform::size_px(window);
         let system_density = window.scale_factor() as f32;
         let density = system_density.max(size_px[0].min(size_px[1]) / OVERLAY_SIDE_PT);
         let insets = platform::safe_area().map(|inset| inset * system_density / density);

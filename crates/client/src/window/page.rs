@@ -74,6 +74,13 @@ pub(super) fn open(
     Ok(window)
 }
 
+/// winit's own figure leaves out the density when Chromium's tools emulate a phone.
+pub(super) fn size_px(window: &Window) -> [f32; 2] {
+    let css =
+        window.canvas().map_or([1; 2], |canvas| [canvas.client_width(), canvas.client_height()]);
+    css.map(|side| (f64::from(side) * window.scale_factor()) as f32)
+}
+
 pub(super) fn set_title(_: &Window, title: &str) {
     if let Some(document) = browser().document() {
         document.set_title(title);

@@ -16,6 +16,9 @@ use crate::{Connection, Online};
 /// After a longer pause, animation goes on from where it was.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
+/// The first frames wait for shaders to compile. The match is joined after them.
+const WARM_UP_FRAMES: u8 = 4;
+
 pub(super) struct Player<G: Game> {
     pub(super) online: Online<G>,
     /// Shared with a page's touch listeners.
@@ -23,6 +26,7 @@ pub(super) struct Player<G: Game> {
     view: Box<dyn View<G>>,
     events: Vec<Notice<G::Event>>,
     drawn_at: Duration,
+    frames_drawn: u8,
 }
 
 impl<G: Game> Player<G> {
@@ -33,12 +37,16 @@ impl<G: Game> Player<G> {
             controls: Rc::new(controls.into()),
             view,
             events: Vec::new(),
+            frames_drawn: 0,
             drawn_at: platform::now(),
         }
     }
 
     /// Serves the network, and gives an input to each tick that is due.
     pub(super) fn pump(&mut self) {
+        if self.frames_drawn < WARM_UP_FRAMES {
+            return;
+        }
         let (mut controls, seat) = (self.controls.borrow_mut(), self.online.seat());
         let in_match =
             matches!(self.online.status(), Connection::Playing | Connection::Reconnecting);
@@ -52,6 +60,7 @@ impl<G: Game> Player<G> {
 
     pub(super) fn draw(&mut self, scene: &mut Scene) {
         self.pump();
+        self.frames_drawn = self.frames_drawn.saturating_add(1);
         self.events.clear();
         self.events.extend(core::iter::from_fn(|| self.online.poll_event()));
 
