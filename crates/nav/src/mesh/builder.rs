@@ -215,7 +215,7 @@ impl MeshBuilder {
         self.check()?;
         self.join_neighbours();
         let (mut cells, mut edges, facets) = cells::cut(&self.polygons)?;
-        let grid = Grid::new(&cells);
+        let grid = Grid::new(&cells, &edges);
         regions::mark(&mut cells, &mut edges);
         let corners = corners::find(&cells, &mut edges);
         let is_flat = cells.iter().all(|it| [it.lowest, it.highest] == [cells[0].lowest; 2]);

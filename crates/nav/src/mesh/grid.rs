@@ -1,10 +1,10 @@
 //! A uniform grid that finds the cells near a point.
 
-use super::Cell;
+use super::{Cell, Edge, slice};
 use crate::point::{Bounds, Point};
 
 /// Squares are made larger until the grid has at most this many squares and entries for each cell.
-const ENTRIES_PER_CELL: u64 = 24;
+const ENTRIES_PER_CELL: u64 = 40;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
@@ -14,12 +14,12 @@ pub(crate) struct Grid {
     columns: usize,
     /// Where each square's entries start, row by row, and where the last one's end.
     starts: Vec<u32>,
-    /// The cells whose bounds touch each square.
+    /// The cells that touch each square.
     entries: Vec<u32>,
 }
 
 impl Grid {
-    pub(super) fn new(cells: &[Cell]) -> Self {
+    pub(super) fn new(cells: &[Cell], edges: &[Edge]) -> Self {
         let bounds = Bounds::of(cells.iter().flat_map(|cell| [cell.bounds.min, cell.bounds.max]));
         let mut grid = Self { bounds, shift: 0, columns: 0, starts: vec![], entries: vec![] };
         let count = |grid: &Self, bounds| {
@@ -39,7 +39,15 @@ impl Grid {
         for (number, cell) in (0u32..).zip(cells) {
             let Bounds { min, max } = grid.squares(cell.bounds);
             for y in min.y..=max.y {
-                pairs.extend((min.x..=max.x).map(|x| (grid.index(x, y) as u32, number)));
+                let touches = |&x: &i32| {
+                    let Bounds { min, max } = grid.area(x, y);
+                    let corners = [min, Point::new(min.x, max.y), max, Point::new(max.x, min.y)];
+                    let reaches = |edge: &Edge| corners.iter().any(|&it| edge.line.side(it) >= 0);
+                    slice(edges, &cell.edges).iter().all(reaches)
+                };
+                pairs.extend(
+                    (min.x..=max.x).filter(touches).map(|x| (grid.index(x, y) as u32, number)),
+                );
             }
         }
         pairs.sort_unstable();
@@ -64,6 +72,16 @@ impl Grid {
     pub(crate) fn run(&self, first: i32, last: i32, row: i32) -> &[u32] {
         let (start, end) = (self.index(first, row), self.index(last, row) + 1);
         &self.entries[self.starts[start] as usize..self.starts[end] as usize]
+    }
+
+    fn area(&self, column: i32, row: i32) -> Bounds {
+        let corner = |step: i64| {
+            let along = |start: i32, index: i32| {
+                i64::from(start) + ((i64::from(index) + step) << self.shift)
+            };
+            Point::clamped(along(self.bounds.min.x, column), along(self.bounds.min.y, row))
+        };
+        Bounds { min: corner(0), max: corner(1) }
     }
 
     fn index(&self, column: i32, row: i32) -> usize {

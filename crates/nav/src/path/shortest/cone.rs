@@ -53,6 +53,14 @@ impl Arc {
         Self::between(inner(self.right, other.right)?, inner(self.left, other.left)?)
     }
 
+    /// The same as [`Arc::within`] the arc from `right` to `left`, but quicker, for when all four
+    /// directions are known to lie within half a turn.
+    pub(super) fn narrowed(self, right: Point, left: Point) -> Option<Self> {
+        let right = if self.right.cross(right) > 0 { right } else { self.right };
+        let left = if left.cross(self.left) > 0 { left } else { self.left };
+        Self::between(right, left)
+    }
+
     /// The part of `edge` that is in the arc as seen from `eye`, rounded.
     pub(super) fn clip(self, eye: Point, edge: Line) -> Line {
         let cut = |side: Point| {

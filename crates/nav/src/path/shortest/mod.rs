@@ -216,9 +216,14 @@ impl Shortest {
             if index == entry || edge.neighbour == NONE {
                 continue;
             }
-            let whole = Arc::between(edge.line.from - eye, edge.line.to - eye);
-            if let Some(arc) =
-                whole.and_then(|whole| arc.map_or(Some(whole), |it| it.within(whole)))
+            let (right, left) = (edge.line.from - eye, edge.line.to - eye);
+            let onwards = match arc {
+                // Seen from outside, a convex cell takes up less than half a turn.
+                Some(arc) if entry != NONE => arc.narrowed(right, left),
+                Some(arc) => Arc::between(right, left).and_then(|whole| arc.within(whole)),
+                None => Arc::between(right, left),
+            };
+            if let Some(arc) = onwards
                 && trip.terrain.beyond(cell, edge).is_some_and(is_worth_it)
                 && let Some(cone) = last.replace(Cone { root, length, edge: index, arc })
             {
