@@ -11,6 +11,7 @@ use crate::glyphs::Atlas;
 use crate::scene::Overlay;
 use crate::{Color, Mesh, Placed, Scene};
 
+pub(super) const SPRITE_CORNERS: u32 = 6;
 /// Decals float this high, clear of the ground's depth.
 const DECAL_LIFT: Vec3 = Vec3::new(0.0, 0.04, 0.0);
 
@@ -36,7 +37,10 @@ pub(super) struct Batches {
     /// Indices into the scene's meshes, in the order of `instances`.
     visible: Vec<usize>,
     pub(super) instances: Vec<Instance>,
-    pub(super) sprites: Vec<Sprite>,
+    sprites: Vec<Sprite>,
+    /// Each sprite once for each of its corners. Instances this small leave a GPU's lanes idle, and
+    /// Chromium's software rasteriser makes a draw call of every one.
+    pub(super) corners: Vec<[Sprite; SPRITE_CORNERS as usize]>,
     pub(super) sights: Range<u32>,
     pub(super) in_world: Range<u32>,
     pub(super) on_screen: Range<u32>,
@@ -69,6 +73,8 @@ impl Batches {
             }
         }
         self.on_screen = self.in_world.end..sprites.len() as u32;
+        self.corners.clear();
+        self.corners.extend(sprites.iter().map(|&sprite| [sprite; SPRITE_CORNERS as usize]));
     }
 
     /// Each mesh with the range of its instances.

@@ -8,7 +8,7 @@ use wgpu::{
     TextureUsages, TextureView,
 };
 
-use super::batches::Batches;
+use super::batches::{Batches, SPRITE_CORNERS};
 use super::globals::{FOG_TEXELS, Globals};
 use super::pipelines::{DEPTH_FORMAT, MASK_FORMAT, Pipelines, SHADOW_FORMAT};
 use super::resources::{MeshStore, Stream, texture};
@@ -149,7 +149,7 @@ impl Painter {
         let globals = Globals::of(scene, self.shadow_map.texture().width());
         self.globals.write(device, queue, bytemuck::bytes_of(&globals));
         self.instances.write(device, queue, bytemuck::cast_slice(&self.batches.instances));
-        self.sprites.write(device, queue, bytemuck::cast_slice(&self.batches.sprites));
+        self.sprites.write(device, queue, bytemuck::cast_slice(&self.batches.corners));
         for (texel, field) in self.atlas.uploads.drain(..) {
             let origin = wgpu::Origin3d { x: texel.x, y: texel.y, z: 0 };
             queue.write_texture(
@@ -222,7 +222,7 @@ impl Painter {
         if !sprites.is_empty() {
             self.stats.draw_calls += 1;
             pass.set_vertex_buffer(0, self.sprites.0.slice(..));
-            pass.draw(0..4, sprites);
+            pass.draw(sprites.start * SPRITE_CORNERS..sprites.end * SPRITE_CORNERS, 0..1);
         }
     }
 }

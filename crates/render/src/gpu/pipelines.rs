@@ -31,7 +31,7 @@ const MESH_BUFFERS: &[Option<VertexBufferLayout<'_>>] = &[
 
 const SPRITE_BUFFERS: &[Option<VertexBufferLayout<'_>>] = &[Some(VertexBufferLayout {
     array_stride: size_of::<Sprite>() as u64,
-    step_mode: VertexStepMode::Instance,
+    step_mode: VertexStepMode::Vertex,
     attributes: &vertex_attr_array![
         0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4,
         5 => Unorm8x4, 6 => Unorm8x4
@@ -121,10 +121,7 @@ impl Pipelines {
             module: &shader(include_str!("sprites.wgsl")),
             groups: &[Some(&common)],
             buffers: SPRITE_BUFFERS,
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
+            primitive: wgpu::PrimitiveState::default(),
             vertex: "place_in_world",
             fragment: Some(("fill", format, over)),
             opaque: false,

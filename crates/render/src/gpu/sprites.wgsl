@@ -27,7 +27,8 @@ struct Pixel {
 // The quad's corner, with its place in the sprite's own space where `clip` will go. `margin` leaves
 // room for a smooth edge.
 fn corner(sprite: Sprite, margin: f32) -> Pixel {
-    let unit = vec2f(f32(sprite.corner & 1u), f32(sprite.corner >> 1u));
+    // Two triangles: bit n of each mask is a coordinate of corner n.
+    let unit = vec2f((vec2u(0x32u, 0x2cu) >> vec2u(sprite.corner % 6u)) & vec2u(1u));
     let half = vec2f(sprite.along.w, sprite.across.w);
     let kind = sprite.centre_kind.w;
     let local = (unit * 2.0 - 1.0) * (half + select(margin + sprite.style.z, 0.0, kind == GLYPH));

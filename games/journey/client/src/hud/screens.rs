@@ -21,7 +21,7 @@ pub(crate) fn draw_result(frame: &mut Frame<'_, Journey>, moment: &Moment<'_>, s
     let (size, realm) = (frame.size(), moment.realm);
     let centre = size / 2.0;
     let veil = ramp(RESULT_DELAY_S - 0.5, RESULT_DELAY_S, shown_s);
-    frame.figure(Figure::rect(centre, size + 2.0).color(INK.alpha(0.6 * veil)));
+    frame.figure(Figure::rect(centre, size + 2.0).color(INK.alpha(0.75 * veil)));
     if shown_s < RESULT_DELAY_S {
         return;
     }

@@ -11,7 +11,7 @@ use core::f32::consts::FRAC_PI_2;
 
 use journey_rules::{Event, EventKind, Journey, Kind, Pose};
 use midlane::render::glam::{Vec2, Vec3, vec2, vec3};
-use midlane::render::{Burst, Camera, Figure, Scene};
+use midlane::render::{Burst, Camera, Figure, Mesh, Scene};
 use midlane::world::{Entity, Owner, Team};
 
 pub(crate) use self::actors::{Actor, Actors};
@@ -19,6 +19,7 @@ use self::effects::{Effect, Effects};
 pub(crate) use self::markers::draw_aim;
 use self::puppets::{Puppets, orb};
 use self::terrain::Terrain;
+use crate::models::nature::boulder;
 use crate::moment::Moment;
 use crate::palette::{FOE, FOG, FRIEND, GOLD, PAPER, ROCK, SAND};
 use crate::space::{easing, flat, raised, standing};
@@ -28,6 +29,7 @@ const CAMERA_DISTANCE_M: f32 = 25.5;
 pub(crate) struct Stage {
     terrain: Terrain,
     puppets: Puppets,
+    rubble: Mesh,
     pub(crate) actors: Actors,
     effects: Effects,
     /// What the camera looks at; none before a match's first frame.
@@ -40,6 +42,7 @@ impl Stage {
         Self {
             terrain: Terrain::new(),
             puppets: Puppets::new(),
+            rubble: Mesh::new(boulder(ROCK)),
             actors: Actors::default(),
             effects: Effects::default(),
             focus: None,
@@ -50,7 +53,7 @@ impl Stage {
     /// Forgets the last match, and shows the Monkey King waiting by the river.
     pub(crate) fn draw_interlude(&mut self, scene: &mut Scene, journey: &Journey, time_s: f32) {
         (self.actors, self.effects, self.focus) = Default::default();
-        let at = vec2(-6.5, -2.0);
+        let at = vec2(-7.5, -2.0);
         scene.set_camera(Camera::new(
             raised(at, 0.0) + vec3(3.5, 7.0, 12.0),
             raised(at, 1.2) + Vec3::X * 3.5,
@@ -226,7 +229,7 @@ impl Stage {
                 for turn in [0.0, 2.1, 4.4] {
                     let stone = raised(at + Vec2::from_angle(turn) * radius_m * 0.45, 0.3);
                     let transform = standing(stone, turn, radius_m * (0.35 + turn * 0.05));
-                    scene.mesh(&self.terrain.nature.boulder, transform).tint(ROCK);
+                    scene.mesh(&self.rubble, transform);
                 }
             }
         }

@@ -1,7 +1,5 @@
 //! The ground and all that stands still on it, built from the map in square chunks.
 
-use core::f32::consts::TAU;
-
 use journey_rules::Journey;
 use midlane::client::CosmeticRng;
 use midlane::render::glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
@@ -11,10 +9,10 @@ use midlane::world::Team;
 use super::survey::{
     LANE_HALF_WIDTH_M, RIVER_HALF_WIDTH_M, Survey, river_distance, river_x, swell,
 };
-use crate::models::nature::Nature;
+use crate::models::nature::{boulder, peach, pine, reeds};
 use crate::models::{bridge, fountain, plinth};
 use crate::palette::{BRUSH, FOE, FRIEND, GOLD, GRASS, PAPER, ROCK, SAND, STONE};
-use crate::space::{flat, raised, standing};
+use crate::space::{flat, raised};
 
 const CHUNK_M: i32 = 16;
 /// How far outside the view a chunk's trees and their shadows can still reach into it.
@@ -22,16 +20,11 @@ const OVERHANG_M: f32 = 3.0;
 const BLOSSOM: Color = Color::hex(0xf7a8c0);
 const NEEDLES: [Color; 2] = [Color::hex(0x2f7d55), Color::hex(0x5da654)];
 
-struct Prop {
-    mesh: Mesh,
-    transform: Affine3A,
-    tint: Color,
-}
-
 struct Chunk {
     cell: IVec2,
     ground: Mesh,
-    props: Vec<Prop>,
+    /// Trees, rocks and reeds, welded: a software rasteriser pays dearly for each instance.
+    props: Mesh,
 }
 
 /// A chunk is built when it first comes into view, so the land has no edge and costs no wait.
@@ -39,12 +32,11 @@ pub(crate) struct Terrain {
     /// The number of seats and the viewer's team, which the chunks were built for.
     built_for: (u8, Team),
     chunks: Vec<Chunk>,
-    pub(crate) nature: Nature,
 }
 
 impl Terrain {
     pub(crate) fn new() -> Self {
-        Self { built_for: (0, Team(0)), chunks: Vec::new(), nature: Nature::new() }
+        Self { built_for: (0, Team(0)), chunks: Vec::new() }
     }
 
     pub(crate) fn draw(
@@ -65,16 +57,12 @@ impl Terrain {
         for cell in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| ivec2(x, z))) {
             let index =
                 self.chunks.iter().position(|chunk| chunk.cell == cell).unwrap_or_else(|| {
-                    self.chunks.push(
-                        Builder::new(journey, seats, &self.nature, cell).build(journey, team),
-                    );
+                    self.chunks.push(Builder::new(journey, seats, cell).build(journey, team));
                     self.chunks.len() - 1
                 });
             let chunk = &self.chunks[index];
             scene.mesh(&chunk.ground, Affine3A::IDENTITY);
-            for prop in &chunk.props {
-                scene.mesh(&prop.mesh, prop.transform).tint(prop.tint);
-            }
+            scene.mesh(&chunk.props, Affine3A::IDENTITY);
         }
         if low.x < RIVER_HALF_WIDTH_M && high.x > -RIVER_HALF_WIDTH_M {
             draw_ripples(scene, &Survey::of(journey.arena(seats)), [low.y, high.y], time_s);
@@ -103,17 +91,17 @@ fn dice_at(point: IVec2) -> CosmeticRng {
 
 struct Builder<'a> {
     survey: Survey<'a>,
-    nature: &'a Nature,
+
     cell: IVec2,
     dice: CosmeticRng,
     solids: Vec<Solid>,
-    props: Vec<Prop>,
+    props: Vec<Solid>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(journey: &'a Journey, seats: u8, nature: &'a Nature, cell: IVec2) -> Self {
+    fn new(journey: &'a Journey, seats: u8, cell: IVec2) -> Self {
         let survey = Survey::of(journey.arena(seats));
-        Self { survey, nature, cell, dice: dice_at(cell), solids: Vec::new(), props: Vec::new() }
+        Self { survey, cell, dice: dice_at(cell), solids: Vec::new(), props: Vec::new() }
     }
 
     fn build(mut self, journey: &Journey, viewer: Team) -> Chunk {
@@ -138,7 +126,7 @@ impl<'a> Builder<'a> {
         Chunk {
             cell: self.cell,
             ground: Mesh::new(self.solids).without_shadow(),
-            props: self.props,
+            props: Mesh::new(self.props),
         }
     }
 
@@ -184,7 +172,7 @@ impl<'a> Builder<'a> {
                 };
                 if self.holds(at) {
                     let tint = ROCK.mix(STONE, self.dice.unit() * 0.6);
-                    self.stand(&self.nature.boulder, at, 0.0, [0.6, 1.0], tint);
+                    self.stand(boulder, at, 0.0, [0.6, 1.0], tint);
                 }
             }
         }
@@ -194,24 +182,24 @@ impl<'a> Builder<'a> {
         if self.survey.wildness(at) < 0.8 || river_distance(at) < RIVER_HALF_WIDTH_M + 1.2 {
             return;
         }
-        let (nature, height) = (self.nature, self.survey.height(at));
+        let height = self.survey.height(at);
         // The camera looks north, so a tree just south of open ground would hide a fight.
         if self.survey.is_open(at - Vec2::Y * 2.6) {
             let tint = if self.dice.unit() < 0.4 { BLOSSOM } else { NEEDLES[1] };
-            self.stand(&nature.peach, at, height - 0.65, [0.6, 0.8], tint);
+            self.stand(peach, at, height - 0.65, [0.6, 0.8], tint);
         } else if swell(at * 0.3) + self.dice.between(-0.4, 0.4) > 0.4 {
             let tint = BLOSSOM.mix(PAPER, self.dice.unit() * 0.35);
-            self.stand(&nature.peach, at, height, [0.8, 1.15], tint);
+            self.stand(peach, at, height, [0.8, 1.15], tint);
         } else {
             let tint = NEEDLES[0].mix(NEEDLES[1], self.dice.unit());
-            self.stand(&nature.pine, at, height, [0.8, 1.25], tint);
+            self.stand(pine, at, height, [0.8, 1.25], tint);
         }
     }
 
     fn plant_brush(&mut self, at: Vec2) {
         if self.survey.is_brush(at) {
             let tint = BRUSH.mix(GRASS, self.dice.unit() * 0.45).shade(1.15);
-            self.stand(&self.nature.reeds, at, 0.0, [0.85, 1.15], tint);
+            self.stand(reeds, at, 0.0, [0.85, 1.15], tint);
         }
     }
 
@@ -239,7 +227,7 @@ impl<'a> Builder<'a> {
             let (radius, light) = (self.dice.between(0.42, 0.68), self.dice.between(0.94, 1.08));
             self.place(at, [slab(radius, 5, color.shade(light))]);
         } else if lane > 0.6 && roll < 0.3 {
-            self.stand(&self.nature.reeds, at, 0.0, [0.22, 0.36], GRASS.shade(1.05));
+            self.stand(reeds, at, 0.0, [0.22, 0.36], GRASS.shade(1.05));
         } else if lane > 0.6 && roll < 0.48 {
             let color = [PAPER, GOLD, BLOSSOM][self.dice.between(0.0, 3.0) as usize];
             let petals = [[0.0, 0.0], [0.3, 0.12], [0.08, 0.32]];
@@ -267,12 +255,17 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn stand(&mut self, mesh: &Mesh, at: Vec2, height: f32, [small, large]: [f32; 2], tint: Color) {
-        let transform = standing(
-            raised(at, height),
-            self.dice.between(0.0, TAU),
-            self.dice.between(small, large),
-        );
-        self.props.push(Prop { mesh: mesh.clone(), transform, tint });
+    fn stand(
+        &mut self,
+        model: fn(Color) -> Vec<Solid>,
+        at: Vec2,
+        height: f32,
+        [small, large]: [f32; 2],
+        tint: Color,
+    ) {
+        let (turn, scale) = (self.dice.between(0.0, 360.0), self.dice.between(small, large));
+        let put =
+            |solid: Solid| solid.scaled([scale; 3]).turned(Vec3::Y, turn).at(raised(at, height));
+        self.props.extend(model(tint).into_iter().map(put));
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// A phone held sideways: 844 by 390 points, at two pixels each.
+    /// A phone held sideways: 844 by 390 points, at one and a half pixels each.
     pub(super) fn on_phone(url: &str, flags: &[&str]) -> Self {
         Self::open(url, flags, true)
     }
@@ -30,7 +30,7 @@ impl Page {
         node.arg(DRIVER).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut driver = node.spawn().expect("node is on PATH");
         let mut page = Self { answers: BufReader::new(driver.stdout.take().unwrap()), driver };
-        page.ask(json!({ "do": "open", "url": url, "width": 844, "height": 390, "density": 2, "touch": touch }));
+        page.ask(json!({ "do": "open", "url": url, "width": 844, "height": 390, "density": if touch { 1.5 } else { 1.0 }, "touch": touch }));
         page
     }
 

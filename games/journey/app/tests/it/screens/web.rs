@@ -1,14 +1,17 @@
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use journey_rules::{Cooldowns, Input, Journey};
 use midlane::client::{Connection, Join, Online};
 use midlane::math::{Vec2, fx};
 use midlane::server::Server;
+use midlane::sync::RoomOptions;
 use midlane::world::{Seat, Stick};
 use serde_json::json;
 
 use super::chromium::Page;
-use super::{take_turn, wait_until};
+use super::{PATIENCE, take_turn, wait_until};
 
 /// Places on the phone's screen.
 const THUMB: [i32; 2] = [150, 270];
@@ -20,7 +23,11 @@ const FIRST: Seat = Seat(0);
 fn serve() -> Server<Journey> {
     let web_dir = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("web");
     assert!(web_dir.join("index.html").is_file(), "run `cargo xtask web` first");
-    Server::builder(Journey::new().into()).players(6).web_dir(web_dir).port(0).start().unwrap()
+    // No bot may stand in for a slow page: whatever the hero does, the fingers must have done.
+    let mut options = RoomOptions::default();
+    (options.bot_after, options.hold_input) = (10 * PATIENCE, Duration::from_secs(2));
+    let server = Server::builder(Arc::new(Journey::new())).players(6).room_options(options);
+    server.web_dir(web_dir).port(0).start().unwrap()
 }
 
 /// A hero's position and cooldowns, as the server has them in its one match.
@@ -43,7 +50,7 @@ fn two_fingers_move_and_cast_over(carrier: &str) {
     page.wait_until_it_is("Playing");
     assert!(is_connected_over(&server, carrier), "{}", server.metrics());
 
-    // The left thumb goes down and stays down. No bot would walk from wall to wall.
+    // The left thumb goes down and stays down.
     page.touch("touchStart", 0, THUMB);
     page.touch("touchMove", 0, [THUMB[0], THUMB[1] + 70]);
     wait_until("the hero has walked south", || hero(&server, FIRST).0.y > fx!(5));
