@@ -13,7 +13,7 @@ use crate::platform::{self, BoxedLeg};
 use crate::{Carrier, Lobby};
 
 /// Silence is counted in steps of at most this, so that a long frame is not blamed on the network.
-const LONGEST_STEP: Duration = Duration::from_millis(100);
+const LONGEST_STEP: Duration = Duration::from_millis(500);
 /// After this long without a frame, what has piled up is thrown away: it is out of date, and would
 /// pass for a round trip of that length.
 const SLEEP: Duration = Duration::from_secs(5);
@@ -105,6 +105,10 @@ impl Route {
         let active = &mut self.active;
         if gap >= SLEEP {
             active.leg.receive(&mut |_| {});
+            // The server or a NAT may have forgotten a leg that slept, so spares open at once.
+            if active.has_been_heard {
+                active.silence = Some(gap);
+            }
         }
         active.silence = active.silence.map(|silence| silence + step);
         active.leg.receive(&mut |datagram| {

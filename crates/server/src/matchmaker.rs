@@ -210,7 +210,7 @@ mod tests {
     #[test]
     fn a_seat_is_held_through_a_minute_of_sleep_but_not_for_ever() {
         let (mut matchmaker, pass) = with_one_playing();
-        assert_eq!(matchmaker.take_roll(s(70), |_, _| false), []);
+        assert!(matchmaker.take_roll(s(70), |_, _| false).is_empty());
         assert!(matchmaker.rejoin(s(70), pass));
         assert_eq!(matchmaker.take_roll(s(121), |_, _| false), [7]);
         assert!(!matchmaker.rejoin(s(121), pass));

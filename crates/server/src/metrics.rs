@@ -110,7 +110,12 @@ impl Display for Metrics {
             "Datagrams dropped on arrival, by cause.",
         )?;
         for (cause, by_link) in self.drops.iter() {
-            let count = by_link + if cause == DropCause::Malformed { traffic.malformed } else { 0 };
+            let by_hub = match cause {
+                DropCause::Malformed => traffic.malformed,
+                DropCause::Unknown => traffic.strays,
+                _ => 0,
+            };
+            let count = by_link + by_hub;
             writeln!(f, "midlane_datagrams_dropped_total{{cause=\"{}\"}} {count}", cause.name())?;
         }
 

@@ -29,7 +29,7 @@ use std::{fmt, io};
 
 pub use door::{Door, DoorError, Stream};
 use door::{Notice, Permit, Sink};
-use midlane_link::{Address, MAX_DATAGRAM_BYTES};
+use midlane_link::{Address, DropCause, MAX_DATAGRAM_BYTES};
 use polling::{Event, Events};
 use socket::{BATCH, BatchSocket, SLOT_BYTES, Slot};
 
@@ -52,8 +52,10 @@ pub struct Traffic {
     pub bytes_in: u64,
     /// Bytes that the caller sent, without any carrier's headers.
     pub bytes_out: u64,
-    /// Datagrams dropped on arrival: too long, or STUN or DTLS that is no peer's.
+    /// Datagrams dropped on arrival for being too long, or STUN or DTLS that cannot be read.
     pub malformed: u64,
+    /// STUN or DTLS datagrams dropped for being no peer's, such as the last of a closed page.
+    pub strays: u64,
     /// Datagrams dropped on departure, for a full queue or a peer that has gone.
     pub unsent: u64,
 }
@@ -160,11 +162,13 @@ impl Hub {
             }
         };
         self.receive_notices(&mut accept);
-        let strays = self.receive_udp(&mut accept);
+        let (malformed, strays) = self.receive_udp(&mut accept);
         for (id, datagram) in self.webrtc.received.drain(..) {
             accept(Address::Stream(id), &datagram);
         }
-        self.traffic = Traffic { malformed: traffic.malformed + strays, ..traffic };
+        traffic.malformed += malformed;
+        traffic.strays += strays;
+        self.traffic = traffic;
     }
 
     /// Sends a datagram, or drops and counts it. UDP is batched, and leaves by the next `flush` or `wait`.
@@ -206,9 +210,9 @@ impl Hub {
         self.is_behind = count == RECEIVE_DATAGRAMS;
     }
 
-    /// Returns how many datagrams looked like WebRTC but were no peer's.
-    fn receive_udp(&mut self, accept: &mut impl FnMut(Address, &[u8])) -> u64 {
-        let (now, mut strays) = (Instant::now(), 0);
+    /// Returns how many datagrams that looked like WebRTC were malformed, and how many no peer's.
+    fn receive_udp(&mut self, accept: &mut impl FnMut(Address, &[u8])) -> (u64, u64) {
+        let (now, mut malformed, mut strays) = (Instant::now(), 0, 0);
         for _ in 0..RECEIVE_DATAGRAMS / BATCH {
             let slots = self.socket.receive(&mut self.incoming);
             for slot in slots {
@@ -216,9 +220,11 @@ impl Hub {
                 if datagram == PROBE {
                     self.socket.send(slot.peer, PROBE_ANSWER);
                 } else if webrtc::is_webrtc(datagram) && datagram.len() < SLOT_BYTES {
-                    let handled =
-                        self.webrtc.handle_datagram(now, slot.peer, datagram, &mut self.socket);
-                    strays += u64::from(handled.is_none());
+                    match self.webrtc.handle_datagram(now, slot.peer, datagram, &mut self.socket) {
+                        Ok(()) => {}
+                        Err(DropCause::Malformed) => malformed += 1,
+                        Err(_) => strays += 1,
+                    }
                 } else {
                     accept(slot.peer.into(), datagram);
                 }
@@ -228,7 +234,7 @@ impl Hub {
             }
         }
         self.webrtc.handle_timers(now, &mut self.socket);
-        strays
+        (malformed, strays)
     }
 }
 

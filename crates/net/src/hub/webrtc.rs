@@ -9,12 +9,12 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use midlane_link::MAX_DATAGRAM_BYTES;
+use midlane_link::{DropCause, MAX_DATAGRAM_BYTES};
 use str0m::change::SdpOffer;
 use str0m::channel::{ChannelConfig, ChannelId, Reliability};
 use str0m::config::{CryptoProvider, DtlsCert};
 use str0m::ice::{IceCreds, StunMessage};
-use str0m::net::{Protocol, Receive};
+use str0m::net::{DatagramRecv, Protocol, Receive};
 use str0m::{Candidate, Event, Input, Output, Rtc};
 
 use super::door::Permit;
@@ -139,27 +139,26 @@ impl Peers {
         self.timers.first().map(|&(at, _)| at)
     }
 
-    /// Takes a STUN or DTLS datagram. Returns `None` if it is malformed, or no peer's.
+    /// Takes a STUN or DTLS datagram, or says why not.
     pub(super) fn handle_datagram(
         &mut self,
         now: Instant,
         from: SocketAddr,
         datagram: &[u8],
         socket: &mut BatchSocket,
-    ) -> Option<()> {
-        let request = (datagram[0] <= 3).then(|| StunMessage::parse(datagram).ok()).flatten();
+    ) -> Result<(), DropCause> {
+        let contents = DatagramRecv::try_from(datagram).map_err(|_| DropCause::Malformed)?;
+        let request = StunMessage::parse(datagram).ok().filter(StunMessage::is_binding_request);
         let id = match &request {
-            Some(request) if request.is_binding_request() => {
-                request.split_username()?.0.parse().ok()?
-            }
-            Some(_) => return None,
-            None => *self.by_address.get(&from)?,
+            Some(request) => request.split_username().and_then(|(ours, _)| ours.parse().ok()),
+            None => self.by_address.get(&from).copied(),
         };
-        let peer = self.peers.get_mut(&id)?;
-        let input =
-            Input::Receive(now, Receive::new(Protocol::Udp, from, peer.public, datagram).ok()?);
+        let peer = id.and_then(|id| self.peers.get_mut(&id)).ok_or(DropCause::Unknown)?;
+        let (id, destination) = (peer.id, peer.public);
+        let receive = Receive { proto: Protocol::Udp, source: from, destination, contents };
+        let input = Input::Receive(now, receive);
         if !peer.rtc.accepts(&input) {
-            return None;
+            return Err(DropCause::Forged);
         }
         if request.is_some() && self.by_address.insert(from, id) != Some(id) {
             peer.addresses.push_back(from);
@@ -169,7 +168,7 @@ impl Peers {
         }
         let handled = peer.rtc.handle_input(input);
         self.drive(now, id, socket);
-        handled.ok()
+        handled.map_err(|_| DropCause::Malformed)
     }
 
     /// Sends a datagram on a peer's channel, and says whether it was open and had room.

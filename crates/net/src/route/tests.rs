@@ -144,3 +144,23 @@ fn one_long_frame_is_not_taken_for_silence() {
     phone.play(20);
     assert_eq!(phone.opened(), [Udp]);
 }
+
+#[test]
+fn a_device_that_draws_two_frames_a_second_falls_back_in_time() {
+    let mut phone = Phone::new(&[Udp], None);
+    for _ in 0..4 {
+        phone.now += Duration::from_millis(490);
+        phone.play(10);
+    }
+    assert_eq!(phone.route.carrier(), WebSocket);
+}
+
+#[test]
+fn a_socket_that_died_during_sleep_is_replaced_without_a_wait() {
+    let mut phone = Phone::new(&[], None);
+    phone.play(100);
+    phone.network.lock().unwrap().first_live_leg = 1;
+    phone.now += Duration::from_secs(60);
+    assert!(phone.play(40));
+    assert_eq!(phone.route.carrier(), Udp);
+}

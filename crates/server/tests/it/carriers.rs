@@ -153,7 +153,8 @@ fn malformed_datagrams_are_dropped_and_counted_and_the_match_goes_on() {
     }
 
     all_show(&server, &mut players, 8);
-    assert_eq!(metric(&server, MALFORMED), bad.len() as u64);
+    assert_eq!(metric(&server, MALFORMED), 6);
+    assert_eq!(metric(&server, r#"datagrams_dropped_total{cause="unknown"}"#), 1, "the DTLS");
     socket.set_nonblocking(true).unwrap();
     assert!(socket.recv(&mut [0; 64]).is_err(), "none of them is answered");
 }

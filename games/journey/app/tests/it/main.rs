@@ -1,0 +1,6 @@
+//! The `midlane` binary and Journey's clients, as their users meet them.
+
+#![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "real sockets, real time")]
+
+mod commands;
+mod screens;
