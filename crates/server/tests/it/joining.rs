@@ -26,6 +26,7 @@ fn a_lone_player_gets_a_match_in_which_bots_hold_the_other_seats() {
 fn a_full_party_starts_without_waiting_out_the_window() {
     let server = server().players(3).gathering(Duration::from_secs(8)).start().unwrap();
     let mut players = vec![player(to(&server)), player(to(&server))];
+    players.iter_mut().for_each(|player| send(player, 0));
     wait_until("two are waiting", || metric(&server, "players_waiting") == 2);
     assert_eq!(metric(&server, "rooms"), 0);
 
