@@ -1,11 +1,12 @@
 //! The derives of Midlane's world. They are documented with the traits that they implement,
-//! `midlane::world::State` and `midlane::world::World`.
+//! `State`, `Variants` and `World` in `midlane::world`.
 
 #![forbid(unsafe_code)]
 
 mod advice;
 mod options;
 mod state;
+mod variants;
 mod world;
 
 use proc_macro::TokenStream;
@@ -17,6 +18,13 @@ use syn::{DeriveInput, Error, parse_macro_input};
 pub fn derive_state(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     state::expand(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Lets an enum with data be stored as a `Tagged`.
+#[proc_macro_derive(Variants, attributes(state))]
+pub fn derive_variants(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    variants::expand(&input).unwrap_or_else(Error::into_compile_error).into()
 }
 
 /// Makes a world of a struct of `Entities`, `Column`s and singletons.

@@ -75,8 +75,8 @@ fn struct_shape(input: &DeriveInput, fields: &Fields) -> Result<TokenStream> {
 fn enum_shape(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
     for variant in &data.variants {
         if !variant.fields.is_empty() {
-            let advice = "a variant with data leaves bytes undefined in the others; put the enum \
-                          and the data side by side in a struct";
+            let advice = "a variant with data leaves bytes undefined in the others; derive \
+                          `Variants` for this enum instead, and store it as a `Tagged`";
             return Err(Error::new_spanned(variant, advice));
         }
         if variant.discriminant.is_some() {

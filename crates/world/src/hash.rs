@@ -8,9 +8,3 @@ pub fn hash_bytes(bytes: &[u8]) -> u64 {
     #[cfg(target_family = "wasm")]
     return xxhash_rust::xxh3::xxh3_64(bytes);
 }
-
-/// The hash of `bytes` coming after whatever hashed to `before`.
-#[inline]
-pub(crate) fn chain(before: u64, bytes: &[u8]) -> u64 {
-    hash_bytes(&(u128::from(before) << 64 | u128::from(hash_bytes(bytes))).to_le_bytes())
-}

@@ -65,10 +65,12 @@ mod schema;
 mod shape;
 mod simulation;
 mod slots;
+mod snapshot;
 mod state;
 mod step;
 mod stick;
 mod table;
+mod tagged;
 mod tick;
 mod trail;
 #[doc(hidden)]
@@ -84,13 +86,14 @@ pub use game::{Game, Outcome, Setup, SetupError, Tally};
 pub use hash::hash_bytes;
 pub use join::{Join, join, maybe};
 pub use list::{List, ListFull};
-pub use midlane_derive::{State, World};
+pub use midlane_derive::{State, Variants, World};
 pub use schema::schema_hash;
 pub use simulation::Simulation;
 pub use slots::{Owner, Seat, Slots, Team};
 pub use state::{Pad, State};
 pub use step::{Emitted, Step};
 pub use stick::Stick;
+pub use tagged::{Tagged, Variants};
 pub use tick::{Tick, Timer};
 pub use trail::Trail;
 pub use world::{Bundle, Holds, World, WorldError};
@@ -101,7 +104,7 @@ pub mod __derive {
     pub use midlane_math::fx;
 
     pub use crate::{
-        Column, Entities, Holds, Slots, State, World,
+        Column, Entities, Holds, Slots, State, Variants, World,
         shape::{Field, Shape, TableShape, Traits},
         table::{Table, TableMut},
     };

@@ -26,7 +26,8 @@ use crate::shape::{Field, Shape};
 ///
 /// A struct is `#[repr(C)]`, has no padding, and holds only other state: integers of a fixed
 /// width, `bool`, `Fx`, `Vec2`, `Vec3`, `Angle`, [`Entity`](crate::Entity), arrays,
-/// [`List`](crate::List)s, and `#[repr(u8)]` enums without data. Anything else is a compile error.
+/// [`List`](crate::List)s, `#[repr(u8)]` enums, and enums with data in a
+/// [`Tagged`](crate::Tagged). Anything else is a compile error.
 ///
 /// | `#[state(...)]` | the field, and all inside it |
 /// | --- | --- |

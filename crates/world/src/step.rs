@@ -52,6 +52,11 @@ impl<G: Game> Step<'_, G> {
         Fx::from_raw(((self.setup.tick_ms() as i32) * 65_536 + 500) / 1000)
     }
 
+    /// The length of a tick, in milliseconds.
+    pub fn tick_ms(&self) -> u32 {
+        self.setup.tick_ms()
+    }
+
     /// The number of ticks that covers `ms` milliseconds.
     pub fn ticks(&self, ms: u32) -> u32 {
         ms.div_ceil(self.setup.tick_ms())

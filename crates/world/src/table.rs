@@ -69,14 +69,6 @@ impl<'a> TableMut<'a> {
         Self { rows: None, bytes, stride: size_of::<T>() }
     }
 
-    #[inline]
-    pub(crate) fn copy_from(self, other: Table) {
-        self.bytes.copy_from_slice(other.bytes);
-        if let (Some(rows), Some(other)) = (self.rows, other.rows) {
-            rows.copy_from(other);
-        }
-    }
-
     /// The component of the entity in `slot`, if this is a column that has one.
     #[inline]
     pub(crate) fn row(self, slot: usize) -> Option<&'a mut [u8]> {

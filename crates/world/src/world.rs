@@ -2,9 +2,8 @@
 
 use crate::{
     Column, Entities, Entity, Owner, Slots, State,
-    hash::chain,
     shape::TableShape,
-    state::bytes_of,
+    snapshot,
     table::{Table, TableMut},
 };
 
@@ -100,27 +99,18 @@ pub unsafe trait World: Sized + Send + Sync + 'static {
 
     /// Becomes equal to `other`, which has the same [`Slots`]: both saving and restoring are this.
     fn copy_from(&mut self, other: &Self) {
-        assert_eq!(self.entities().slots(), other.entities().slots(), "the worlds' slots differ");
-        self.entities_mut().rows.copy_from(&other.entities().rows);
-        for index in 0..Self::TABLES.len() {
-            self.table_mut(index).copy_from(other.table(index));
-        }
+        snapshot::copy(other, self);
     }
 
     /// A hash of everything in the world, the same on every machine.
     fn hash(&self) -> u64 {
-        let entities = &self.entities().rows;
-        let mut hash = chain(0, bytes_of(&entities.present.words));
-        hash = chain(hash, bytes_of(&entities.generations));
-        for index in 0..Self::TABLES.len() {
-            let table = self.table(index);
-            // A column's generations are copies of those above.
-            if let Some(rows) = table.rows {
-                hash = chain(hash, bytes_of(&rows.present.words));
-            }
-            hash = chain(hash, table.bytes);
-        }
-        hash
+        snapshot::hash(self, |_, _, _| {})
+    }
+
+    /// Makes `saved` equal to this world, and returns their [`hash`](Self::hash). For a large world
+    /// this is faster than the two apart, since it reads the world once.
+    fn save_into(&self, saved: &mut Self) -> u64 {
+        snapshot::save(self, saved)
     }
 }
 

@@ -42,8 +42,7 @@ impl Rollback for Ours {
 
     fn save(&mut self) -> u64 {
         self.frame = (self.frame + 1) % HISTORY;
-        self.history[self.frame].copy_from(&self.world);
-        self.world.hash()
+        self.world.save_into(&mut self.history[self.frame])
     }
 
     fn restore(&mut self) {

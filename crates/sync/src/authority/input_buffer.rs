@@ -26,11 +26,13 @@ pub(super) enum Taken<I> {
     Away,
 }
 
+type Dated<I> = (Tick, Command<I>);
+
 pub(super) struct InputBuffer<I> {
     /// Reaches as far back as ahead, so that a repeated input is known for one even when late.
-    arrived: Box<[Option<(Tick, Command<I>)>]>,
+    arrived: Box<[Option<Dated<I>>]>,
     /// The newest input whose tick has come, without its presses.
-    held: Option<(Tick, Command<I>)>,
+    held: Option<Dated<I>>,
     carried: VecDeque<I>,
     feedback: Feedback,
 }

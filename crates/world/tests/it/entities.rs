@@ -100,6 +100,30 @@ fn a_restored_world_is_the_saved_one_down_to_its_next_ids() {
 }
 
 #[test]
+fn saving_over_any_earlier_world_gives_this_one_and_its_hash() {
+    // Large enough for columns of several blocks.
+    let slots = SLOTS.neutral(5000);
+    let (mut world, mut saved) = (Yard::new(slots), Yard::new(slots));
+    let mut rng = midlane_math::Rng::new(1, 0, 0, 0);
+    (0..4000).for_each(|x| _ = world.spawn(Owner::Neutral, (body(x), Health(1))));
+    for round in 0..60 {
+        let entity = world.entities.at(148 + rng.below(4000) as usize).unwrap_or_default();
+        match round % 4 {
+            0 => _ = world.healths.remove(entity),
+            1 => _ = world.insert(entity, body(-round)),
+            2 => _ = world.despawn(entity),
+            _ => _ = (world.despawn(entity), world.spawn(Owner::Neutral, (body(0), Health(1)))),
+        }
+        assert_eq!(world.save_into(&mut saved), world.hash());
+        assert!(
+            saved.bodies.iter().eq(world.bodies.iter())
+                && saved.healths.iter().eq(world.healths.iter())
+        );
+        assert_eq!(saved.hash(), world.hash());
+    }
+}
+
+#[test]
 fn despawning_a_parent_takes_its_descendants_and_no_one_else() {
     let mut world = yard();
     let [cart, other] = [(); 2].map(|()| world.spawn(Owner::Neutral, (body(0),)).unwrap());

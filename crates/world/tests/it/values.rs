@@ -14,6 +14,36 @@ fn a_list_keeps_its_order_and_refuses_one_too_many() {
 }
 
 #[test]
+fn an_enum_with_data_keeps_its_value_and_nothing_of_the_one_before() {
+    #[derive(Clone, Copy, Debug, PartialEq, Variants)]
+    enum Order {
+        Wait,
+        Move(Vec2),
+        Attack { is_urgent: bool, target: Entity },
+    }
+
+    #[derive(World)]
+    struct Camp {
+        entities: Entities,
+        order: Tagged<Order>,
+    }
+
+    let [mut used, fresh] = [(); 2].map(|()| Camp::new(Slots::new(1)));
+    let attack = Order::Attack { is_urgent: true, target: Entity::NONE };
+    for order in [Order::Move(Vec2::from_ints(3, 4)), attack] {
+        used.order.set(order);
+        assert_eq!(used.order.get(), order);
+    }
+    let lines: Vec<_> = diff(&fresh, &used).iter().map(ToString::to_string).collect();
+    let expected =
+        ["order.variant: Wait against Attack", "order.Attack_is_urgent: false against true"];
+    assert_eq!(lines, expected);
+
+    used.order.set(Order::Wait);
+    assert_eq!(used.hash(), fresh.hash());
+}
+
+#[test]
 fn a_timer_runs_across_the_wrap_and_one_that_is_off_never_does() {
     let now = Tick(u32::MAX - 1);
     let timer = Timer::until(now + 5);

@@ -16,7 +16,7 @@ pub(crate) struct Turn<'a> {
 impl<'a> Turn<'a> {
     pub(crate) fn new(game: &'a Journey, realm: &Realm, step: &'a Step<'a, Journey>) -> Self {
         let (tuning, arena) = (game.tuning(), game.arena(realm.seats()));
-        let tick_ms = (step.dt() * 1000).round_to_int() as u64;
+        let tick_ms = step.tick_ms().into();
         Self { tuning, arena, step, now: step.tick(), tick_ms }
     }
 
