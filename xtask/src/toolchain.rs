@@ -11,10 +11,6 @@ use crate::shell::{Error, Result, Run, cargo, root, status, which};
 
 pub(crate) const WASM: &str = "wasm32-unknown-unknown";
 
-/// The source for the workspace's `rust-version`, for a machine with no conda client to look it up.
-const PINNED_SOURCE: (&str, &str) =
-    ("1.95.0", "https://conda.anaconda.org/conda-forge/noarch/rust-src-1.95.0-unix_1.conda");
-
 /// `cargo COMMAND --target TARGET`, with that target's standard library in place.
 pub(crate) fn cargo_for(target: &str, command: &str) -> Result<Command> {
     let mut cargo = cargo(command);
@@ -92,44 +88,15 @@ fn find_source(own: &Path, cache: &Path, version: &str) -> Result<PathBuf> {
             format_args!("rust-src {version} from conda-forge, as rustup could not help"),
         );
         let partial = emptied(cache.join("source.partial"))?;
-        match ["micromamba", "mamba", "conda"].into_iter().find_map(which) {
-            Some(conda) => Command::new(conda)
-                .args(["create", "--yes", "--quiet", "--no-deps", "--override-channels"])
-                .args(["--channel", "conda-forge", &format!("rust-src={version}"), "--prefix"])
-                .arg(&partial)
-                .run()?,
-            None => download_source(version, &partial)?,
-        }
+        let conda = ["micromamba", "mamba", "conda"].into_iter().find_map(which);
+        Command::new(conda.ok_or_else(|| Error::Failed("there is no conda client".into()))?)
+            .args(["create", "--yes", "--quiet", "--no-deps", "--override-channels"])
+            .args(["--channel", "conda-forge", &format!("rust-src={version}"), "--prefix"])
+            .arg(&partial)
+            .run()?;
         fs::rename(&partial, emptied(prefix.clone())?).map_err(Error::at(&prefix))?;
     }
     Ok(prefix.join(LIBRARY))
-}
-
-/// A conda package is a zip file that holds a zstd-compressed tar file.
-fn download_source(version: &str, dir: &Path) -> Result {
-    let (pinned_version, url) = PINNED_SOURCE;
-    if version != pinned_version {
-        return Err(Error::Failed("there is no conda client to look it up".into()));
-    }
-    fs::create_dir_all(dir).map_err(Error::at(dir))?;
-    let name = url.rsplit('/').next().unwrap_or(url).trim_end_matches(".conda");
-    let run = |program, args: &[&str]| Command::new(program).args(args).current_dir(dir).run();
-    run(
-        "curl",
-        &[
-            "--fail",
-            "--location",
-            "--silent",
-            "--show-error",
-            "--max-time",
-            "600",
-            "--output",
-            "source.zip",
-            url,
-        ],
-    )?;
-    run("unzip", &["-q", "source.zip"])?;
-    run("tar", &["-xf", &format!("pkg-{name}.tar.zst")])
 }
 
 /// Builds an empty crate with `-Zbuild-std`, and keeps the libraries that it was built on.
