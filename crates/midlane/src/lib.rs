@@ -1,4 +1,29 @@
 //! An engine for real-time multiplayer action games on phones and bad networks.
+//!
+//! Write the rules once, as a deterministic step, by implementing [`world::Game`]. Then:
+//!
+//! ```
+//! use midlane::link::sim::Conditions;
+//! use midlane::sync::{Lab, RoomOptions, SessionOptions};
+//! use midlane::world::{Game, Seat, Setup};
+//!
+//! /// Plays a minute online, over a simulated 3G link, in a fraction of a second.
+//! fn try_out(game: impl Game) -> Result<(), Box<dyn std::error::Error>> {
+//!     let mut lab = Lab::new(game, Setup::new(2)?, RoomOptions::default());
+//!     let player = lab.join(Some(Seat(0)), Conditions::preset("3g")?, SessionOptions::default());
+//!     lab.run(std::time::Duration::from_secs(60));
+//!     println!("{:?}", lab.session(player).stats());
+//!     Ok(())
+//! }
+//! ```
+//!
+//! By default this crate is pure: it has no socket, clock or GPU. The rest are features:
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `client` | `client` and `render`: a window or a page, its controls, and joining a server |
+//! | `server` | `server`: the lobby and the match loop |
+//! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
 
 #![forbid(unsafe_code)]
 
