@@ -25,7 +25,7 @@ mod window;
 #[cfg(feature = "window")]
 pub use cosmetic::CosmeticRng;
 pub use online::{Carrier, Connection, Join, JoinError, Online};
-#[cfg(feature = "window")]
-pub use window::{Aim, Bindings, Controls, Frame, Key, Press, View, WindowError, play};
 #[cfg(all(feature = "window", target_arch = "wasm32"))]
 pub use window::play_page;
+#[cfg(feature = "window")]
+pub use window::{Aim, Bindings, Controls, Frame, Key, Press, View, WindowError, play};
