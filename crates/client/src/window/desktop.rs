@@ -40,6 +40,10 @@ pub(super) fn open(
     event_loop.create_window(attributes)
 }
 
+pub(super) fn stop(event_loop: &ActiveEventLoop, _: &WindowError) {
+    event_loop.exit();
+}
+
 pub(super) fn size_px(window: &Window) -> [f32; 2] {
     window.inner_size().into()
 }

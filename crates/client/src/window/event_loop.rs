@@ -116,10 +116,8 @@ impl<G: Game> Shell<G> {
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: WindowError) {
-        #[cfg(target_arch = "wasm32")]
-        platform::show_error(&error);
-        self.failure = Some(error);
-        event_loop.exit();
+        platform::stop(event_loop, &error);
+        (self.renderer, self.failure) = (None, Some(error));
     }
 }
 
@@ -175,6 +173,9 @@ impl<G: Game> ApplicationHandler for Shell<G> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.failure.is_some() {
+            return;
+        }
         match self.arrival.take() {
             Some(Ok(renderer)) => self.renderer = Some(renderer),
             Some(Err(error)) => return self.fail(event_loop, error.into()),

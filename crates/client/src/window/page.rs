@@ -12,7 +12,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Event, EventTarget, HtmlElement, TouchEvent, TouchList, UrlSearchParams};
 use winit::error::OsError;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys, WindowExtWebSys};
 use winit::window::Window;
 
@@ -72,6 +72,12 @@ pub(super) fn open(
     measure_safe_area(&canvas);
     listen(&browser(), "resize", move |_| measure_safe_area(&canvas));
     Ok(window)
+}
+
+/// The loop is left idle, since winit panics if a page's loop exits with a window open.
+pub(super) fn stop(event_loop: &ActiveEventLoop, error: &WindowError) {
+    show_error(error);
+    event_loop.set_control_flow(ControlFlow::Wait);
 }
 
 /// winit's own figure leaves out the density when Chromium's tools emulate a phone.

@@ -47,7 +47,7 @@ pub(super) fn draw_own(scene: &mut Scene, moment: &Moment<'_>, actors: &Actors, 
     let size = vec2(190.0, 14.0);
     draw_health(scene, centre, size, actor, SELF.shade(0.85));
     let health = format!("{} / {}", realm.units[me].health, moment.journey.full_health(realm, me));
-    scene.text(Text::new(&health, centre, 11.0).bold().outline(INK.alpha(0.6)));
+    scene.text(Text::new(&health, centre, 11.0).bold().outline(INK));
 
     let badge = centre - vec2(size.x / 2.0 + 14.0, 0.0);
     let needed = moment.journey.tuning().levels.experience_per_level.get();
