@@ -94,8 +94,7 @@ pub(crate) fn run<G: Game>(game: Arc<G>, options: Options) -> Result<(), Failure
         finished: winner.is_some(),
         winner,
         final_hash: format!("{:016x}", lab.server().world().hash()),
-        // Only the server has the whole world, so there are no two hashes to differ.
-        desyncs: 0,
+        desyncs: lab.desyncs(),
         hidden_leaks: lab.hidden_leaks(),
     };
     report::print(&report, options.json)

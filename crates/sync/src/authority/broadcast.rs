@@ -201,6 +201,7 @@ impl<G: Game> Broadcast<G> {
             empty: &self.empty,
             codec,
             events: &self.events,
+            tick_length: micros(present.setup().tick_length()),
             allowance_bytes: self.allowance_bytes,
             out: &mut self.out,
             due: &mut self.due,

@@ -20,6 +20,9 @@ use crate::{
 const FIRST_CREDIT_BYTES: usize = 8000;
 /// How much unspent budget is saved for a busy moment.
 const SAVED_CREDIT_BYTES: usize = 2000;
+/// How long an unacknowledged event is repeated. The own ones are needed to settle predictions.
+const EVENT_LIFE: Micros = 1000 * MS;
+const OWN_EVENT_LIFE: Micros = 5000 * MS;
 /// What one slot's place in a list is reckoned to cost.
 const SLOT_BITS: usize = 3;
 
@@ -29,7 +32,8 @@ pub(super) struct Stream {
     pub(super) most_bytes: usize,
     /// The slots that come from the owners' view.
     own: Mask,
-    joined: Tick,
+    /// The last tick whose events it is known to have, or has no use for.
+    has_events_to: Tick,
     acknowledged: Option<u16>,
     heard_at: Micros,
     sent_at: Micros,
@@ -63,6 +67,7 @@ pub(super) struct Round<'a, G: Game> {
     pub(super) empty: &'a G::World,
     pub(super) codec: &'a Codec<G::World>,
     pub(super) events: &'a Record<G::Event>,
+    pub(super) tick_length: Micros,
     pub(super) allowance_bytes: usize,
     pub(super) out: &'a mut BitWriter,
     pub(super) due: &'a mut Mask,
@@ -84,7 +89,7 @@ impl Stream {
             own: Mask::from_fn(slots.len(), |slot| {
                 seat.map(Owner::Seat) == Some(slots.owner(slot))
             }),
-            joined: tick,
+            has_events_to: tick,
             acknowledged: None,
             heard_at: now,
             sent_at: now,
@@ -126,22 +131,16 @@ impl Stream {
         header.write(round.out, base.as_ref());
         let base_view = team.view(self.acknowledged).unwrap_or(round.empty);
         round.codec.write_singletons(round.out, base_view, team.newest());
-        self.write_events(
-            round,
-            team,
-            base.map_or(self.joined, |base| base.confirmed),
-            header.tick,
-        );
+        self.has_events_to = base.map_or(self.has_events_to, |base| base.confirmed);
+        self.write_events(round, team, &header);
 
         self.gather(round, team, owners.as_deref_mut());
         self.credit_bytes = (self.credit_bytes + round.allowance_bytes)
             .min(self.credit_bytes.max(SAVED_CREDIT_BYTES).max(round.allowance_bytes));
-        let room_bits = 8 * self.credit_bytes.min(self.most_bytes);
-        self.defer_excess(
-            round,
-            team.newest(),
-            room_bits.saturating_sub(round.out.position() + 64),
-        );
+        let bits_within = |bytes: usize| (8 * bytes).saturating_sub(round.out.position() + 64);
+        // However many events there are, entities get half the allowance.
+        let room_bits = bits_within(self.credit_bytes).max(4 * round.allowance_bytes);
+        self.defer_excess(round, team.newest(), room_bits.min(bits_within(self.most_bytes)));
 
         let Round { out, pieces, .. } = round;
         let sent = &mut self.sent[place(header.number)];
@@ -164,11 +163,15 @@ impl Stream {
         self.credit_bytes = self.credit_bytes.saturating_sub(out.position().div_ceil(8));
     }
 
-    /// Events are repeated until acknowledged, so a client that has a snapshot has all before it.
-    fn write_events<G: Game>(&self, round: &mut Round<G>, team: &Feed<G>, after: Tick, now: Tick) {
+    /// Events are repeated until they are acknowledged, or too old to be of use.
+    fn write_events<G: Game>(&self, round: &mut Round<G>, team: &Feed<G>, header: &SnapshotHeader) {
         let slots = round.world.entities().slots();
         let is_own = |source: Entity| !source.is_none() && self.own.contains(source.slot());
-        let events = team.events_after(after);
+        let tick_length = round.tick_length;
+        let events = team.events_after(self.has_events_to).filter(|event| {
+            let life = if is_own(event.source) { OWN_EVENT_LIFE } else { EVENT_LIFE };
+            i64::from(header.confirmed.since(event.tick)) * tick_length < life
+        });
         // Past the limit the oldest of others' go, since the own ones confirm predictions.
         let mut excess = events.clone().count().saturating_sub(MOST_EVENTS);
         let kept = events.filter(|event| {
@@ -183,7 +186,7 @@ impl Stream {
                 source => team.viewer.audience(slots, source.slot()),
             };
             round.out.flag(true);
-            round.out.number(now.since(event.tick) as u32, 2);
+            round.out.number(header.tick.since(event.tick) as u32, 2);
             round.events.write_entity(round.out, event.source);
             round.events.write(
                 round.out,

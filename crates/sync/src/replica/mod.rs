@@ -18,10 +18,11 @@ use midlane_world::{
 };
 
 pub use self::events::{EventId, Fate, Notice};
+pub(crate) use self::history::Snapshot;
 use self::{
     clock::{Clock, Due},
     events::Events,
-    history::{History, Snapshot},
+    history::History,
     picture::Picture,
     playback::Playback,
     predictor::Predictor,

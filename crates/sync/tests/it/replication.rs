@@ -105,8 +105,19 @@ fn after_any_churn_on_a_bad_link_the_client_ends_with_the_servers_world() {
         rig.lab.set_conditions(rig.me, link(100, 0, 0), link(100, 0, 0));
         rig.run(10_000);
         assert!(agrees(&rig), "seed {seed}");
+        assert_eq!(rig.lab.desyncs(), 0, "seed {seed}");
         assert_eq!((rig.lab.hidden_leaks(), rig.lab.session(rig.me).malformed_messages()), (0, 0));
     }
+}
+
+#[test]
+fn on_a_link_too_slow_for_any_baseline_events_do_not_crowd_the_entities_out() {
+    let mut rig = Rig::new(link(100, 0, 0));
+    (0..30).for_each(|_| _ = rig.drifter(Fx::ZERO, Angle::ZERO));
+    rig.lab.set_conditions(rig.me, link(1400, 0, 0), link(1400, 0, 0));
+    rig.lab.script(rig.me, |_, _| act(Act::Tap));
+    rig.run(20_000);
+    assert!(agrees(&rig));
 }
 
 #[test]

@@ -1,23 +1,24 @@
 //! A whole match with its network, in one thread and in virtual time.
 
+mod auditor;
+
 use core::{net::SocketAddr, time::Duration};
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
 use midlane_link::{
     Address, Claims, Client, Issuer, SecretKey, Server,
     sim::{Conditions, Host, Network},
 };
 use midlane_math::Rng;
-use midlane_world::{Game, Seat, Setup, Simulation, Tick, World, wire::Audit};
+use midlane_world::{Game, Seat, Setup, Simulation, Tick};
 
+use self::auditor::Auditor;
 use crate::{
     Node, Room, RoomOptions, Session, SessionOptions, link_config,
     time::{duration, micros},
 };
 
 const ROOM: u64 = 1;
-/// How many of the server's past worlds are kept, to audit arriving snapshots against.
-const AUDITED_TICKS: usize = 160;
 /// How many datagrams a sleeping device's socket holds.
 const BUFFERED_DATAGRAMS: usize = 64;
 
@@ -35,9 +36,7 @@ pub struct Lab<G: Game> {
     /// The room, once the node has closed it.
     finished: Option<Room<G>>,
     devices: Vec<Device<G>>,
-    audit: Audit<G>,
-    truths: VecDeque<(Tick, G::World)>,
-    leaks: u64,
+    auditor: Auditor<G>,
 }
 
 /// Names one client of a [`Lab`].
@@ -68,6 +67,7 @@ impl<G: Game> Lab<G> {
         node.open(Duration::ZERO, ROOM, setup, options).expect("a new node has no rooms");
         let mut network = Network::new(setup.seed());
         Self {
+            auditor: Auditor::new(&game, setup.seats()),
             game,
             now: Duration::ZERO,
             rng,
@@ -78,9 +78,6 @@ impl<G: Game> Lab<G> {
             node,
             finished: None,
             devices: Vec::new(),
-            audit: Audit::default(),
-            truths: VecDeque::new(),
-            leaks: 0,
         }
     }
 
@@ -189,7 +186,12 @@ impl<G: Game> Lab<G> {
 
     /// How many entities, fields and references players have decoded and had no right to know.
     pub fn hidden_leaks(&self) -> u64 {
-        self.leaks
+        self.auditor.leaks
+    }
+
+    /// How many snapshots, as players decoded them, did not hash to the server's view of that tick.
+    pub fn desyncs(&self) -> u64 {
+        self.auditor.desyncs
     }
 
     fn next_wake(&self) -> Option<Duration> {
@@ -217,7 +219,12 @@ impl<G: Game> Lab<G> {
             device.session.handle_datagram(self.now, delivery.bytes);
             if snapshots(device) != before {
                 device.run(self.now, &mut self.network);
-                self.leaks += self.audit(index).unwrap_or(0) as u64;
+                let replica = device.session.replica.as_ref();
+                if let Some((seat, held)) =
+                    replica.and_then(|each| each.seat().zip(each.snapshot()))
+                {
+                    self.auditor.check(&self.game, seat, held);
+                }
             }
         }
     }
@@ -230,22 +237,8 @@ impl<G: Game> Lab<G> {
         if let Some((_, room)) = self.node.poll_finished() {
             self.finished = Some(room);
         }
-        if self.truths.back().is_none_or(|(tick, _)| *tick != self.server().tick()) {
-            let is_full = self.truths.len() == AUDITED_TICKS;
-            let oldest = self.truths.pop_front_if(|_| is_full).map(|(_, world)| world);
-            let mut truth = oldest.unwrap_or_else(|| self.server().world().snapshot());
-            truth.copy_from(self.server().world());
-            self.truths.push_back((self.server().tick(), truth));
-        }
-    }
-
-    /// The leaks in the newest snapshot of the device at `index`.
-    fn audit(&self, index: usize) -> Option<usize> {
-        let replica = self.devices[index].session.replica.as_ref()?;
-        let held = replica.snapshot()?;
-        let (_, truth) = self.truths.iter().rfind(|(tick, _)| *tick == held.header.tick)?;
-        let is_current = |slot| !held.deferred.contains(slot);
-        Some(self.audit.leaks(&self.game, truth, &held.world, replica.seat()?, is_current))
+        let room = self.node.room(ROOM).or(self.finished.as_ref());
+        room.into_iter().for_each(|room| self.auditor.record(room.simulation()));
     }
 }
 
