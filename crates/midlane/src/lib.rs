@@ -24,6 +24,8 @@
 //! | `client` | `client` and `render`: a window or a page, its controls, and joining a server |
 //! | `server` | `server`: the lobby and the match loop |
 //! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
+//! | `import`, `bake` | to `nav`: reading Detour's and Polyanya's meshes, and baking 3D levels |
+//! | `typed` | to `link`: typed messages, and calls with time-outs |
 
 #![forbid(unsafe_code)]
 

@@ -15,7 +15,7 @@ use crate::report::{self, Meter, OBSERVATION_INTERVAL, Report};
 /// The pause between frames: short enough to add next to nothing to the measured delays.
 const FRAME: Duration = Duration::from_millis(1);
 /// A client that has heard nothing for this long when the run ends counts as disconnected.
-const LOST_AFTER: Duration = Duration::from_secs(5);
+const LOST_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[group(id = "bot")]
@@ -69,7 +69,11 @@ pub(crate) fn run<G: Game>(game: &Arc<G>, options: &Options) -> Result<(), Failu
     }
 
     let mut report = Report::of(&meters);
-    let lost = bots.iter().filter(|bot| is_lost(bot)).count();
+    let lost = bots
+        .iter()
+        .zip(&meters)
+        .filter(|(bot, meter)| is_lost(bot) || meter.never_played())
+        .count();
     report.disconnects = report.disconnects.max(lost);
     report::print(&report, options.json)?;
     match bots.iter().find_map(failure) {

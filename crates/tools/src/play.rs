@@ -38,12 +38,13 @@ pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Fai
     announce(&server)?;
     let has_page = options.server.web_dir(&cli).is_some_and(|dir| dir.join("index.html").is_file());
     if !has_page {
-        eprintln!("warning: the web client is not built; run `cargo xtask web`, or give --web-dir");
+        eprintln!(
+            "warning: the web client is not built; run `cargo xtask web [GAME]`, or give --web-dir"
+        );
     }
     match window {
-        Some(window) => {
-            window(Online::new(cli.game, options.joining.to(&server.url())?)).map_err(Failure::run)
-        }
+        Some(window) => window(Online::new(cli.game, options.joining.to(&server.url())?))
+            .map_err(|error| Failure::run(format!("{error} (leave out --window)"))),
         None => server.run_until_signal().map_err(Failure::run),
     }
 }

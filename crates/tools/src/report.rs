@@ -21,6 +21,8 @@ pub(crate) struct Meter {
     played: Duration,
     ticks: u64,
     was_disconnected: bool,
+    /// The first and the last observation.
+    watched: Option<(Duration, Duration)>,
     measured: Totals,
     staleness: Histogram,
     /// The measured time and the bytes down by then, over the last [`PEAK_WINDOW`].
@@ -63,6 +65,7 @@ impl Meter {
         session: &Session<G>,
         lead: Option<Duration>,
     ) {
+        self.watched = Some((self.watched.map_or(now, |(first, _)| first), now));
         self.was_disconnected |= matches!(session.status(), Status::Closed(_));
         let is_on = matches!(session.status(), Status::Playing | Status::Stalled);
         let Some(stats) = session.stats().filter(|_| is_on).cloned() else {
@@ -81,6 +84,12 @@ impl Meter {
             }
         }
         self.last = Some(reading);
+    }
+
+    /// Whether it had the time to play, and got no snapshot after its warm-up.
+    pub(crate) fn never_played(&self) -> bool {
+        self.measured.snapshots == 0.0
+            && self.watched.is_some_and(|(first, last)| last - first > 2 * WARM_UP)
     }
 
     fn add(&mut self, from: &Reading, to: &Reading, lead: Duration) {
@@ -108,36 +117,40 @@ impl Meter {
     }
 }
 
-/// Means over the clients. `docs/commands.md` explains each.
+/// Means over the clients, or none if nothing was measured. `docs/commands.md` explains each.
 #[derive(Serialize)]
 pub(crate) struct Report {
     pub(crate) ticks: u64,
     pub(crate) disconnects: usize,
-    late_input_ratio: f64,
-    correction_ratio: f64,
-    casts_per_minute: f64,
-    displacements_per_minute: f64,
-    staleness_ms_p99: f64,
-    input_lead_ms: f64,
-    down_bytes_per_s: f64,
-    up_bytes_per_s: f64,
-    peak_down_bytes_per_s: f64,
+    late_input_ratio: Option<f64>,
+    correction_ratio: Option<f64>,
+    casts_per_minute: Option<f64>,
+    displacements_per_minute: Option<f64>,
+    staleness_ms_p99: Option<f64>,
+    input_lead_ms: Option<f64>,
+    down_bytes_per_s: Option<f64>,
+    up_bytes_per_s: Option<f64>,
+    peak_down_bytes_per_s: Option<f64>,
 }
 
 impl Report {
     pub(crate) fn of(meters: &[Meter]) -> Self {
         let ratio = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
-        let measured = || meters.iter().filter(|meter| meter.measured.seconds > 0.0);
+        let measured = || meters.iter().filter(|meter| meter.measured.snapshots > 0.0);
         let mean = |decimals: i32, figure: &dyn Fn(&Meter, &Totals) -> f64| {
-            let sum = measured().map(|meter| figure(meter, &meter.measured)).sum();
-            let scale = 10f64.powi(decimals);
-            (ratio(sum, measured().count() as f64) * scale).round() / scale
+            rounded_mean(measured().map(|meter| figure(meter, &meter.measured)), decimals)
         };
+        let late = measured()
+            .map(|meter| ratio(meter.measured.late_inputs, meter.measured.ticks).min(1.0));
+        let all_late = meters.iter().filter(|meter| meter.never_played()).map(|_| 1.0);
         let down = |total: &Totals| total.down_bytes / total.seconds;
         Self {
             ticks: meters.iter().map(|meter| meter.ticks).sum::<u64>() / meters.len().max(1) as u64,
-            disconnects: meters.iter().filter(|meter| meter.was_disconnected).count(),
-            late_input_ratio: mean(5, &|_, total| ratio(total.late_inputs, total.ticks)),
+            disconnects: meters
+                .iter()
+                .filter(|meter| meter.was_disconnected || meter.never_played())
+                .count(),
+            late_input_ratio: rounded_mean(late.chain(all_late), 5),
             correction_ratio: mean(5, &|_, total| ratio(total.corrections, total.snapshots)),
             casts_per_minute: mean(2, &|_, total| total.casts * 60.0 / total.seconds),
             displacements_per_minute: mean(2, &|_, total| {
@@ -155,6 +168,12 @@ impl Report {
             }),
         }
     }
+}
+
+fn rounded_mean(figures: impl Iterator<Item = f64>, decimals: i32) -> Option<f64> {
+    let (sum, count) = figures.fold((0.0, 0), |(sum, count), figure| (sum + figure, count + 1));
+    let scale = 10f64.powi(decimals);
+    (count > 0).then(|| (sum / f64::from(count) * scale).round() / scale)
 }
 
 /// Prints a flat report as one JSON object, or as a table. Both keep the order of its fields.

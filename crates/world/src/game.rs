@@ -51,6 +51,7 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// How much it matters to `viewer` that `entity` is up to date. This is asked only when a
     /// snapshot is over its budget; an entity's claim then grows with each snapshot that it misses.
+    /// `world` is only what the viewer's team sees, so the answer can give nothing away.
     fn priority(&self, world: &Self::World, _viewer: Seat, entity: Entity) -> u8 {
         if matches!(world.entities().owner(entity), Owner::Seat(_)) { 4 } else { 1 }
     }

@@ -65,11 +65,15 @@ impl Traits {
     }
 
     /// The traits of a field that lies inside one with `outer`: the narrower audience, and the
-    /// outer precision, since whoever uses a type knows best what it needs.
+    /// outer precision, since whoever uses a type knows best what it needs. A precision of zero stays.
     pub(crate) fn within(self, outer: Self) -> Self {
         Self {
             audience: self.audience.max(outer.audience),
-            precision: outer.precision.or(self.precision),
+            precision: self
+                .precision
+                .filter(|&step| step == Fx::ZERO)
+                .or(outer.precision)
+                .or(self.precision),
             blend: self.blend || outer.blend,
             unpredicted: self.unpredicted || outer.unpredicted,
             press: self.press || outer.press,
@@ -106,6 +110,11 @@ pub struct Field {
 impl Field {
     pub(crate) const fn plain(name: &'static str, offset: usize, shape: &'static Shape) -> Self {
         Self { name, offset, shape, traits: Traits::DEFAULT }
+    }
+
+    /// The upper half of a 64-bit number, which no precision reaches.
+    pub(crate) const fn high(shape: &'static Shape) -> Self {
+        Self { name: "high", offset: 4, shape, traits: Traits::DEFAULT.precision(Fx::ZERO) }
     }
 }
 

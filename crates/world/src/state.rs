@@ -115,8 +115,8 @@ plain! {
     i16: 2 => Shape::Int { bytes: 2, signed: true };
     u32: 4 => Shape::Int { bytes: 4, signed: false };
     i32: 4 => Shape::Int { bytes: 4, signed: true };
-    u64: 8 => Shape::Struct(&[Field::plain("low", 0, u32::SHAPE), Field::plain("high", 4, u32::SHAPE)]);
-    i64: 8 => Shape::Struct(&[Field::plain("low", 0, u32::SHAPE), Field::plain("high", 4, i32::SHAPE)]);
+    u64: 8 => Shape::Struct(&[Field::plain("low", 0, u32::SHAPE), Field::high(u32::SHAPE)]);
+    i64: 8 => Shape::Struct(&[Field::plain("low", 0, u32::SHAPE), Field::high(i32::SHAPE)]);
     Fx: 4 => Shape::Fixed;
     Angle: 2 => Shape::Angle;
     Vec2: 8 => Shape::Struct(&[

@@ -60,6 +60,12 @@ pub(super) fn run<G: Game>(title: &str, player: Player<G>) -> Result<(), WindowE
         scene: Scene::new([1, 1], 1.0),
         failure: None,
     };
+    // winit loads this library as it starts, and panics if it cannot.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some() && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
+    {
+        return Err(WindowError::MissingLibrary("libxkbcommon-x11"));
+    }
     platform::run(EventLoop::new().map_err(no_display)?, shell)
 }
 

@@ -45,6 +45,9 @@ pub enum WindowError {
     /// There is no screen to open it on. The text is the window library's own account.
     #[error("no display was found to open a window on: {}", platform::DISPLAY_ADVICE)]
     NoDisplay(String),
+    /// A system library that a window needs is not installed.
+    #[error("a window needs {0}; install your system's package of it, or play in a browser")]
+    MissingLibrary(&'static str),
     /// There is no GPU, or it failed.
     #[error(transparent)]
     Render(#[from] RenderError),

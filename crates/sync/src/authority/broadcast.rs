@@ -197,7 +197,6 @@ impl<G: Game> Broadcast<G> {
 
         let mut round = Round {
             game,
-            world,
             empty: &self.empty,
             codec,
             events: &self.events,

@@ -33,7 +33,7 @@ pub(super) struct InputBuffer<I> {
     arrived: Box<[Option<Dated<I>>]>,
     /// The newest input whose tick has come, without its presses.
     held: Option<Dated<I>>,
-    carried: VecDeque<I>,
+    carried: VecDeque<Command<I>>,
     feedback: Feedback,
 }
 
@@ -83,9 +83,9 @@ impl<I: State> InputBuffer<I> {
     }
 
     /// Keeps the presses of a late input for the next tick that has none.
-    pub(super) fn carry(&mut self, input: I, record: &Record<I>) {
-        if record.has_press(&input) && self.carried.len() < MOST_CARRIED {
-            self.carried.push_back(input);
+    pub(super) fn carry(&mut self, late: Command<I>, record: &Record<I>) {
+        if record.has_press(&late.input) && self.carried.len() < MOST_CARRIED {
+            self.carried.push_back(late);
         }
     }
 
@@ -95,13 +95,20 @@ impl<I: State> InputBuffer<I> {
             self.hold(tick, real, record);
         }
         self.held.take_if(|(held, _)| tick.since(*held) as u32 > patience.away);
-        let Some((held_since, mut guess)) = self.held else { return Taken::Away };
+        let Some((held_since, mut guess)) = self.held else {
+            // A player who has fallen silent is still missed, though a bot stands in.
+            if self.feedback.newest.is_some_and(|newest| tick.since(newest) > 0) {
+                self.count_missed();
+            }
+            return Taken::Away;
+        };
         if tick.since(held_since) as u32 > patience.hold {
             guess.input = I::zeroed();
         }
         let mut command = real.unwrap_or(guess);
         if let Some(late) = self.carried.pop_front_if(|_| !record.has_press(&command.input)) {
-            command.input = record.with_presses(command.input, &late);
+            command.input = record.with_presses(command.input, &late.input);
+            command.view_delay = late.view_delay;
         }
         if real.is_some() { Taken::Real(command) } else { Taken::Guessed(command) }
     }

@@ -138,14 +138,15 @@ impl<G: Game> Authority<G> {
         };
         let (intervals, ticks) = FAIR_BUFFERS;
         let fair = rtt + self.options.snapshot_interval * intervals + setup.tick_length() * ticks;
-        let most_delay = ticks_in(fair.min(self.options.most_view_delay), &setup);
+        let most_delay =
+            ticks_in(fair.min(self.options.most_view_delay), &setup).min(u8::MAX.into()) as u8;
 
         let mut command = Command::<G::Input>::default();
-        command.view_delay = header.view_delay.min(most_delay).min(u8::MAX.into()) as u8;
+        command.view_delay = header.view_delay.min(most_delay.into()) as u8;
         command.occupied = true;
         for index in 0..header.count {
             command.input = self.record.read(input, command.input)?;
-            self.accept(seat, header.first + index, command);
+            self.accept(seat, header.first + index, command, most_delay);
         }
         if header.count > 0 {
             let (due, tick_length) = (self.due, micros(setup.tick_length()));
@@ -161,7 +162,7 @@ impl<G: Game> Authority<G> {
         Ok(())
     }
 
-    fn accept(&mut self, seat: Seat, tick: Tick, mut command: Command<G::Input>) {
+    fn accept(&mut self, seat: Seat, tick: Tick, mut command: Command<G::Input>, most_delay: u8) {
         let (present, setup) = (self.simulation().tick(), self.simulation().setup());
         let window = ticks_in(self.options.late_input.window(), setup) as i32;
         let buffer = &mut self.inputs[usize::from(seat.0)];
@@ -172,7 +173,10 @@ impl<G: Game> Authority<G> {
         }
         buffer.hold(tick, command, &self.record);
         if self.options.late_input == LateInput::Carry {
-            buffer.carry(command.input, &self.record);
+            // By the tick that it lands on, the picture that it was aimed at is that much older.
+            let lateness = present.since(tick) as u8 + 1;
+            command.view_delay = command.view_delay.saturating_add(lateness).min(most_delay);
+            buffer.carry(command, &self.record);
         } else {
             let mut held = command;
             held.input = self.record.with_presses(command.input, &State::zeroed());

@@ -63,7 +63,6 @@ pub(super) struct Piece {
 /// What is the same for every client's snapshot in one round, and room to write it in.
 pub(super) struct Round<'a, G: Game> {
     pub(super) game: &'a G,
-    pub(super) world: &'a G::World,
     pub(super) empty: &'a G::World,
     pub(super) codec: &'a Codec<G::World>,
     pub(super) events: &'a Record<G::Event>,
@@ -140,7 +139,7 @@ impl Stream {
         let bits_within = |bytes: usize| (8 * bytes).saturating_sub(round.out.position() + 64);
         // However many events there are, entities get half the allowance.
         let room_bits = bits_within(self.credit_bytes).max(4 * round.allowance_bytes);
-        self.defer_excess(round, team.newest(), room_bits.min(bits_within(self.most_bytes)));
+        self.defer_excess(round, team, room_bits.min(bits_within(self.most_bytes)));
 
         let Round { out, pieces, .. } = round;
         let sent = &mut self.sent[place(header.number)];
@@ -165,7 +164,7 @@ impl Stream {
 
     /// Events are repeated until they are acknowledged, or too old to be of use.
     fn write_events<G: Game>(&self, round: &mut Round<G>, team: &Feed<G>, header: &SnapshotHeader) {
-        let slots = round.world.entities().slots();
+        let slots = round.empty.entities().slots();
         let is_own = |source: Entity| !source.is_none() && self.own.contains(source.slot());
         let tick_length = round.tick_length;
         let events = team.events_after(self.has_events_to).filter(|event| {
@@ -226,25 +225,29 @@ impl Stream {
     }
 
     /// Defers the pieces with the weakest claims until the rest fit. What the client predicts, and
-    /// what it must no longer see, never waits.
-    fn defer_excess<G: Game>(&self, round: &mut Round<G>, view: &G::World, room_bits: usize) {
+    /// what it must no longer see, never waits. Nor does the strongest other claim, however large.
+    fn defer_excess<G: Game>(&self, round: &mut Round<G>, team: &Feed<G>, room_bits: usize) {
         let mut left = room_bits.saturating_sub(SLOT_BITS * round.pieces.len());
         if round.pieces.iter().map(|piece| piece.span.len()).sum::<usize>() <= left {
             return;
         }
-        for Piece { slot, claim, .. } in round.pieces.iter_mut() {
+        let view = team.newest();
+        for Piece { slot, base, claim, .. } in round.pieces.iter_mut() {
             let is_predicted = self.own.contains(*slot) || round.codec.is_shared(view, *slot);
-            if let Some(entity) = view.entities().at(*slot).filter(|_| !is_predicted) {
-                let priority =
-                    round.game.priority(round.world, self.seat.unwrap_or_default(), entity);
+            let held = team.view(*base).and_then(|held| held.entities().at(*slot));
+            let may_wait =
+                |entity: &Entity| !is_predicted && held.is_none_or(|held| held == *entity);
+            if let Some(entity) = view.entities().at(*slot).filter(may_wait) {
+                let priority = round.game.priority(view, self.seat.unwrap_or_default(), entity);
                 *claim = u32::from(priority.max(1)) * (1 + u32::from(self.waited[*slot]));
             }
         }
         round.pieces.sort_unstable_by_key(|piece| (Reverse(piece.claim), piece.slot));
-        for piece in round.pieces.iter_mut() {
+        let must_go = 1 + round.pieces.partition_point(|piece| piece.claim == u32::MAX);
+        for (rank, piece) in round.pieces.iter_mut().enumerate() {
             match left.checked_sub(piece.span.len()) {
                 Some(rest) => left = rest,
-                None if piece.claim == u32::MAX => left = 0,
+                None if rank < must_go => left = 0,
                 None => piece.claim = 0,
             }
         }

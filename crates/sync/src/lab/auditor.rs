@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use midlane_world::{
-    Game, Owner, Seat, Simulation, Team, Tick, World,
+    Game, Owner, Simulation, Team, Tick, World,
     wire::{Audit, Codec, Lens, Sight, Viewer, copy_entity},
 };
 
-use crate::replica::Snapshot;
+use crate::replica::Replica;
 
 /// How many of the server's past worlds are kept. A snapshot that takes longer goes unchecked.
 const KEPT_TICKS: usize = 160;
@@ -53,18 +53,31 @@ impl<G: Game> Auditor<G> {
         }
     }
 
-    /// Checks a snapshot that `seat` has decoded: that it holds no more than it may, and that it is
+    /// Checks the snapshot that a player has just decoded: that it holds no more than it may, and that it is
     /// what a client who had missed nothing would hold.
-    pub(super) fn check(&mut self, game: &G, seat: Seat, held: &Snapshot<G::World>) {
+    pub(super) fn check(&mut self, game: &G, replica: &Replica<G>) {
+        let Some((seat, held)) = replica.seat().zip(replica.snapshot()) else { return };
         let Self { truths, audit, codec, sight, views, expected, .. } = self;
-        let Some((_, truth)) = truths.iter().rfind(|(tick, _)| *tick == held.header.tick) else {
-            return;
-        };
+        let truth_of =
+            |tick| truths.iter().rfind(|(each, _)| *each == tick).map(|(_, world)| world);
+        let Some(truth) = truth_of(held.header.tick) else { return };
         let is_current = |slot| !held.deferred.contains(slot);
         self.leaks += audit.leaks(game, truth, &held.world, seat, is_current) as u64;
 
         let slots = truth.entities().slots();
-        let team = 1 + usize::from(slots.team_of(seat).0);
+        let side = slots.team_of(seat);
+        for event in replica.new_events().iter().filter(|event| !event.source.is_none()) {
+            // Its source must have been seen after its tick or, if that removed it, before.
+            let worlds = [event.tick, event.tick - 1].into_iter().filter_map(truth_of);
+            let mut alive = worlds.filter(|world| world.entities().contains(event.source));
+            let is_unseen = |world: &G::World| {
+                world.entities().team(event.source) != Some(side)
+                    && !game.sees(world, side, event.source)
+            };
+            self.leaks += u64::from(alive.next().is_some_and(is_unseen));
+        }
+
+        let team = 1 + usize::from(side.0);
         sight.look(game, truth);
         for index in [0, team] {
             let (lens, view) = &mut views[index];

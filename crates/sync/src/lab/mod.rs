@@ -53,6 +53,10 @@ struct Device<G: Game> {
     /// Until then it does nothing, and what is sent to it waits in `buffered` or is lost.
     asleep_until: Duration,
     buffered: Vec<Vec<u8>>,
+    /// Until then nothing waits either.
+    suspended_until: Duration,
+    /// How far its clock is behind the lab's, from standing still.
+    behind: Duration,
 }
 
 impl<G: Game> Lab<G> {
@@ -101,6 +105,8 @@ impl<G: Game> Lab<G> {
             script: None,
             asleep_until: self.now,
             buffered: Vec::new(),
+            suspended_until: self.now,
+            behind: Duration::ZERO,
         });
         Player(self.devices.len() - 1)
     }
@@ -119,9 +125,22 @@ impl<G: Game> Lab<G> {
         self.network.set_uneven_conditions(self.devices[player.0].host, up, down);
     }
 
-    /// Freezes `player`'s device for `span`, as when a phone sleeps or a tab is hidden.
+    /// Freezes `player`'s device for `span`, as in a long frame or a hidden tab.
     pub fn sleep(&mut self, player: Player, span: Duration) {
         self.devices[player.0].asleep_until = self.now + span;
+    }
+
+    /// Freezes it as a phone does: its clock stops too, and all that is sent to it is lost.
+    pub fn suspend(&mut self, player: Player, span: Duration) {
+        self.sleep(player, span);
+        self.devices[player.0].suspended_until = self.now + span;
+        self.devices[player.0].behind += span;
+    }
+
+    /// What `player` would draw now.
+    pub fn picture(&mut self, player: Player) -> Option<&G::World> {
+        let device = &mut self.devices[player.0];
+        device.session.picture(device.clock(self.now))
     }
 
     /// Changes the server's world, to arrange a scene. Spectators do not see the change.
@@ -169,7 +188,7 @@ impl<G: Game> Lab<G> {
         &self.devices[player.0].session
     }
 
-    /// One client, to draw its picture and poll its events.
+    /// One client, to poll its events or close it.
     pub fn session_mut(&mut self, player: Player) -> &mut Session<G> {
         &mut self.devices[player.0].session
     }
@@ -179,12 +198,12 @@ impl<G: Game> Lab<G> {
     pub fn lead(&self, player: Player) -> Option<Duration> {
         let next = self.server().tick() + 1;
         let server_lead = micros(self.now) - micros(self.room().0.next_wake());
-        Some(duration(
-            self.session(player).replica.as_ref()?.lead_over(next, self.now)? - server_lead,
-        ))
+        let device = &self.devices[player.0];
+        let lead = device.session.replica.as_ref()?.lead_over(next, device.clock(self.now))?;
+        Some(duration(lead - server_lead))
     }
 
-    /// How many entities, fields and references players have decoded and had no right to know.
+    /// How many entities, fields, references and events players have decoded and had no right to know.
     pub fn hidden_leaks(&self) -> u64 {
         self.auditor.leaks
     }
@@ -208,7 +227,8 @@ impl<G: Game> Lab<G> {
             };
             let device = &mut self.devices[index];
             if device.asleep_until > self.now || !device.buffered.is_empty() {
-                if device.buffered.len() < BUFFERED_DATAGRAMS {
+                if device.suspended_until <= self.now && device.buffered.len() < BUFFERED_DATAGRAMS
+                {
                     device.buffered.push(delivery.bytes.to_vec());
                 }
                 continue;
@@ -216,15 +236,10 @@ impl<G: Game> Lab<G> {
             let snapshots =
                 |device: &Device<G>| device.session.stats().map(|stats| stats.snapshots);
             let before = snapshots(device);
-            device.session.handle_datagram(self.now, delivery.bytes);
+            device.session.handle_datagram(device.clock(self.now), delivery.bytes);
             if snapshots(device) != before {
                 device.run(self.now, &mut self.network);
-                let replica = device.session.replica.as_ref();
-                if let Some((seat, held)) =
-                    replica.and_then(|each| each.seat().zip(each.snapshot()))
-                {
-                    self.auditor.check(&self.game, seat, held);
-                }
+                device.session.replica.iter().for_each(|each| self.auditor.check(&self.game, each));
             }
         }
     }
@@ -246,17 +261,22 @@ impl<G: Game> Device<G> {
     fn next_wake(&self) -> Option<Duration> {
         let wake =
             if self.buffered.is_empty() { self.session.next_wake()? } else { Duration::ZERO };
-        Some(wake.max(self.asleep_until))
+        Some((wake + self.behind).max(self.asleep_until))
     }
 
-    fn run(&mut self, now: Duration, network: &mut Network) {
+    fn clock(&self, lab_time: Duration) -> Duration {
+        lab_time.saturating_sub(self.behind)
+    }
+
+    fn run(&mut self, lab_time: Duration, network: &mut Network) {
+        let now = self.clock(lab_time);
         self.buffered.drain(..).for_each(|datagram| self.session.handle_datagram(now, &datagram));
         match &mut self.script {
             Some(script) => self.session.update(now, script),
             None => self.session.autoplay(now),
         }
         while let Some(datagram) = self.session.poll_datagram(now) {
-            network.send(now, self.host, Address::from(address(0)), datagram);
+            network.send(lab_time, self.host, Address::from(address(0)), datagram);
         }
     }
 }

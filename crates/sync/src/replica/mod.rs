@@ -101,13 +101,17 @@ impl<G: Game> Replica<G> {
         let Some(predictor) = &mut self.predictor else { return Ok(()) };
         let guess = || Clock::new(tick_length, self.dilation_percent, (now, header.tick), rtt);
         // A snapshot from this clock's future proves it wrong, with no report to say by how much.
-        self.clock.take_if(|clock| clock.lead_over(header.tick, now) < -tick_length);
+        // That happens when a phone wakes, since its time stood still.
+        if self.clock.take_if(|clock| clock.lead_over(header.tick, now) < -tick_length).is_some() {
+            predictor.outbox.forget_offsets();
+        }
         let clock = self.clock.get_or_insert_with(guess);
         header.feedback.newest.into_iter().for_each(|tick| predictor.outbox.acknowledge(tick));
         if let Some(slack) = header.feedback.tightest {
             self.stats.input_slack_ms = slack.ms;
-            if let Some(made) = predictor.outbox.get_mut(slack.tick) {
-                clock.report(made.offset, i64::from(slack.ms) * MS);
+            if let Some(offset) = predictor.outbox.get_mut(slack.tick).and_then(|made| made.offset)
+            {
+                clock.report(offset, i64::from(slack.ms) * MS);
             }
         }
         self.stats.lead = duration(clock.lead_over(header.tick, now) - rtt / 2);
@@ -216,6 +220,11 @@ impl<G: Game> Replica<G> {
 
     pub(crate) fn snapshot(&self) -> Option<&Snapshot<G::World>> {
         self.history.newest()
+    }
+
+    /// The events that the newest snapshot was the first to bring.
+    pub(crate) fn new_events(&self) -> &[Emitted<G::Event>] {
+        &self.history.events
     }
 
     /// The predicted world and its tick; for a spectator, the newest snapshot's.

@@ -17,8 +17,8 @@ pub(super) const MOST_PREDICTED: u32 = 2 * MOST_INPUTS;
 
 pub(super) struct Made<I> {
     pub(super) input: I,
-    /// The clock's offset when it was made.
-    pub(super) offset: Micros,
+    /// The clock's offset when it was made; none if that clock has since been replaced.
+    pub(super) offset: Option<Micros>,
     /// Of the avatar, as it was last predicted after this input.
     pub(super) fingerprint: u64,
 }
@@ -71,6 +71,10 @@ impl<I: State> Outbox<I> {
     pub(super) fn held(&self) -> I {
         self.record
             .with_presses(self.made.back().map_or_else(I::zeroed, |made| made.input), &I::zeroed())
+    }
+
+    pub(super) fn forget_offsets(&mut self) {
+        self.made.iter_mut().for_each(|made| made.offset = None);
     }
 
     pub(super) fn acknowledge(&mut self, tick: Tick) {

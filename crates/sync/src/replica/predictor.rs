@@ -48,7 +48,8 @@ impl<G: Game> Predictor<G> {
         // The server would take out a target that this client cannot see, and so does this.
         let entities = self.simulation.world().entities();
         let input = self.outbox.record.forget(input, |target| entities.contains(target));
-        self.outbox.push(self.simulation.tick() + 1, Made { input, offset, fingerprint: 0 });
+        self.outbox
+            .push(self.simulation.tick() + 1, Made { input, offset: Some(offset), fingerprint: 0 });
         self.before.copy_from(self.simulation.world());
         self.step(history, |event| events.predict(event));
     }

@@ -134,3 +134,16 @@ fn a_press_made_during_one_long_frame_is_not_lost() {
     rig.run(1500);
     assert_eq!(rig.server().fighters[rig.hero()].taps, 1);
 }
+
+#[test]
+fn a_phone_whose_clock_stood_still_while_it_slept_plays_on_at_once() {
+    for sleep_ms in [300, 700, 5000, 5250, 60_000] {
+        let mut rig = Rig::new(link(100, 0, 0));
+        rig.lab.suspend(rig.me, ms(sleep_ms));
+        rig.run(sleep_ms + 1000);
+        rig.input(act(Act::Tap));
+        rig.run(300);
+        assert_eq!(rig.server().fighters[rig.hero()].taps, 1, "after {sleep_ms} ms");
+        assert!(rig.lead_ms() < 200, "{} ms ahead after {sleep_ms} ms", rig.lead_ms());
+    }
+}

@@ -99,3 +99,15 @@ fn every_press_counts_exactly_once_on_a_link_that_loses_doubles_and_reorders() {
         assert_eq!(rig.server().fighters[rig.hero()].taps, 300, "{late_input:?}");
     }
 }
+
+#[test]
+fn a_carried_press_is_judged_against_the_picture_that_it_was_aimed_at() {
+    let mut bare = Bare::new();
+    (0..5).for_each(|_| bare.tick(8, &[Input::default()]));
+    let missed = bare.authority.simulation().tick() + 1;
+    (0..3).for_each(|_| bare.tick(8, &[]));
+    let late = bare.message(missed, 8, &[act(Act::Tap)]);
+    bare.authority.handle_message(bare.now, 0, ms(100), &late).unwrap();
+    bare.tick(8, &[Input::default()]);
+    assert_eq!((bare.fighter(ME).taps, bare.fighter(ME).view_delay), (1, 11));
+}

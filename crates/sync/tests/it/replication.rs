@@ -146,3 +146,27 @@ fn the_same_seed_gives_the_same_match_and_the_same_traffic() {
     assert_eq!(run(1), run(1));
     assert_ne!(run(1).0, run(2).0);
 }
+
+#[test]
+fn an_entity_too_large_for_the_budget_still_gets_its_turn() {
+    let (mut rig, _) = crowd(1000, link(100, 0, 0));
+    let foe = rig.server().entities.avatar(FOE);
+    rig.arrange(|world, _, now| {
+        let (far, fighter) = (Timer::until(now + (1 << 30)), &mut world.fighters[foe]);
+        (fighter.dashing, fighter.frozen, fighter.pushed, fighter.tapped_at) =
+            (far, far, far, now - (1 << 30));
+    });
+    rig.run(20_000);
+    assert_eq!(rig.predicted().fighters[foe].frozen, rig.server().fighters[foe].frozen);
+}
+
+#[test]
+fn a_death_does_not_wait_even_when_its_slot_is_taken_at_once() {
+    let (mut rig, crowd) = crowd(4000, link(100, 0, 0));
+    for &doomed in &crowd[..10] {
+        rig.arrange(|world, _, _| _ = world.despawn(doomed));
+        assert_eq!(rig.drifter(fx!(3), Angle::ZERO).slot(), doomed.slot());
+        rig.run(120);
+        assert!(!rig.predicted().entities.contains(doomed));
+    }
+}

@@ -145,8 +145,7 @@ impl Rig {
     }
 
     pub(crate) fn picture(&mut self) -> &Arena {
-        let now = self.lab.now();
-        self.lab.session_mut(self.me).picture(now).unwrap()
+        self.lab.picture(self.me).unwrap()
     }
 
     /// Where `entity` is drawn in each of `frames` frames, 10 ms apart.

@@ -40,6 +40,7 @@ fn a_bot_plays_for_a_silent_player_and_hands_the_seat_back() {
     rig.lab.set_conditions(rig.me, link(100, 0, 0), link(100, 0, 0));
     rig.run(1000);
     assert!(!moves(&mut rig, ME));
+    assert!(rig.stats().late_inputs > 4400 / 16, "the bot's ticks count too");
     assert_eq!(rig.predicted().bodies[rig.hero()].at, rig.server().bodies[rig.hero()].at);
 }
 
@@ -87,8 +88,7 @@ fn a_spectator_sees_the_match_as_it_was_some_time_ago() {
     let fighters: Vec<_> =
         seen.fighters.iter().map(|(_, each)| (each.mana, each.gold, each.secret)).collect();
     assert_eq!(fighters, [(8, 0, 0); 4]);
-    let now = lab.now();
-    assert_eq!(lab.session_mut(spectator).picture(now).unwrap().fighters.len(), 4);
+    assert_eq!(lab.picture(spectator).unwrap().fighters.len(), 4);
 }
 
 #[test]

@@ -48,13 +48,10 @@ impl<T: State> Record<T> {
         self.style.read_entity(input)
     }
 
-    /// Whether two values are equal.
-    pub fn equal(&self, a: &T, b: &T) -> bool {
-        bytes(a) == bytes(b)
-    }
-
-    /// Whether two values are equal but for their measurements, which a correction may shift.
+    /// Whether two values are equal, as their owner is told them, but for their measurements, which
+    /// a correction may shift.
     pub fn alike(&self, a: &T, b: &T) -> bool {
+        let [a, b] = &[*a, *b].map(|value| self.conceal(value, Audience::Owner));
         let measures = |leaf: &Leaf| matches!(leaf.kind, Kind::Fixed | Kind::Angle);
         self.leaves.iter().all(|leaf| measures(leaf) || leaf.read(bytes(a)) == leaf.read(bytes(b)))
     }

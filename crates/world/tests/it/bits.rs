@@ -49,3 +49,15 @@ fn random_bytes_never_decode_to_an_invalid_enum_bool_or_list() {
     }
     assert!(heroes > 1000, "{heroes}");
 }
+
+#[test]
+fn rounding_keeps_a_wide_number_near_its_value_and_an_event_like_its_prediction() {
+    #[derive(Clone, Copy, midlane_world::State)]
+    #[repr(C)]
+    struct Loot(#[state(precision = 4)] i64);
+
+    let record = Record::new(SLOTS);
+    let told = record.conceal(Loot(-1), Audience::Owner);
+    assert_eq!(told.0, -4);
+    assert!(record.alike(&told, &Loot(-1)) && !record.alike(&told, &Loot(1)));
+}

@@ -3,4 +3,5 @@
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "real sockets, real time")]
 
 mod commands;
+mod lab;
 mod screens;
