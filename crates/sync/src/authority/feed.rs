@@ -4,7 +4,7 @@ use core::ops::Range;
 use std::collections::VecDeque;
 
 use midlane_world::{
-    Emitted, Game, Tick, World,
+    Emitted, Entity, Game, Tick, World,
     wire::{BitWriter, Codec, Lens, Mask, Sight, Viewer},
 };
 
@@ -91,6 +91,13 @@ impl<G: Game> Feed<G> {
     /// The view of snapshot `number`, if it is still kept.
     pub(super) fn view(&self, number: Option<u16>) -> Option<&G::World> {
         number.filter(|_| self.age(number) != 0).map(|number| &self.views[place(number)])
+    }
+
+    /// Whether a client may still hold another entity in `entity`'s slot.
+    pub(super) fn has_replaced(&self, entity: Entity) -> bool {
+        self.views
+            .iter()
+            .any(|view| view.entities().at(entity.slot()).is_some_and(|old| old != entity))
     }
 
     /// The slots that have changed since snapshot `base`, or that are not as in `empty`.

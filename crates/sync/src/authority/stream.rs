@@ -232,11 +232,9 @@ impl Stream {
             return;
         }
         let view = team.newest();
-        for Piece { slot, base, claim, .. } in round.pieces.iter_mut() {
+        for Piece { slot, claim, .. } in round.pieces.iter_mut() {
             let is_predicted = self.own.contains(*slot) || round.codec.is_shared(view, *slot);
-            let held = team.view(*base).and_then(|held| held.entities().at(*slot));
-            let may_wait =
-                |entity: &Entity| !is_predicted && held.is_none_or(|held| held == *entity);
+            let may_wait = |entity: &Entity| !is_predicted && !team.has_replaced(*entity);
             if let Some(entity) = view.entities().at(*slot).filter(may_wait) {
                 let priority = round.game.priority(view, self.seat.unwrap_or_default(), entity);
                 *claim = u32::from(priority.max(1)) * (1 + u32::from(self.waited[*slot]));

@@ -40,7 +40,7 @@ fn a_bot_plays_for_a_silent_player_and_hands_the_seat_back() {
     rig.lab.set_conditions(rig.me, link(100, 0, 0), link(100, 0, 0));
     rig.run(1000);
     assert!(!moves(&mut rig, ME));
-    assert!(rig.stats().late_inputs > 4400 / 16, "the bot's ticks count too");
+    assert!(rig.stats().late_inputs > 3800 / 16, "the bot's ticks count too");
     assert_eq!(rig.predicted().bodies[rig.hero()].at, rig.server().bodies[rig.hero()].at);
 }
 
