@@ -121,7 +121,7 @@ impl SnapshotHeader {
             Self::AGE_BITS,
         );
         match base {
-            Some(base) => out.number(self.tick.since(base.tick) as u32, 3),
+            Some(base) => out.number(self.tick.since(base.tick) as u32, 4),
             None => out.bits(self.tick.0.into(), 32),
         }
         out.number(self.tick.since(self.confirmed) as u32, 0);
@@ -129,7 +129,7 @@ impl SnapshotHeader {
         optional(out, newest, |out, newest| out.signed(newest.since(self.tick), 2));
         optional(out, tightest, |out, slack| {
             out.signed(slack.tick.since(self.tick), 2);
-            out.signed(slack.ms, 6);
+            out.signed(slack.ms, 7);
         });
         out.number(missed.wrapping_sub(base.map_or(0, |base| base.feedback.missed)), 0);
     }
@@ -146,14 +146,14 @@ impl SnapshotHeader {
         base: Option<&Self>,
     ) -> Result<Self, Malformed> {
         let tick = match base {
-            Some(base) => base.tick + input.number(3)?,
+            Some(base) => base.tick + input.number(4)?,
             None => Tick(input.bits(32)?),
         };
         let confirmed = tick - input.number(0)?;
         let near = |input: &mut BitReader| Ok(tick + input.signed(2)? as u32);
         let newest = read_optional(input, near)?;
         let tightest =
-            read_optional(input, |input| Ok(Slack { tick: near(input)?, ms: input.signed(6)? }))?;
+            read_optional(input, |input| Ok(Slack { tick: near(input)?, ms: input.signed(7)? }))?;
         let missed = input.number(0)?.wrapping_add(base.map_or(0, |base| base.feedback.missed));
         Ok(Self { number, tick, confirmed, feedback: Feedback { newest, tightest, missed } })
     }
@@ -227,7 +227,7 @@ impl SlotList {
 }
 
 /// The usual widths of the counts of entities sent and of entities deferred.
-pub(crate) const SENT_BITS: u32 = 5;
+pub(crate) const SENT_BITS: u32 = 6;
 pub(crate) const DEFERRED_BITS: u32 = 0;
 
 fn optional<T>(out: &mut BitWriter, value: Option<T>, write: impl FnOnce(&mut BitWriter, T)) {

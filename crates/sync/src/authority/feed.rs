@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Emitted, Entity, Game, Tick, World,
-    wire::{BitWriter, Codec, Lens, Mask, Sight, Viewer},
+    wire::{Audience, BitWriter, Changes, Codec, Lens, Mask, Sight, Viewer},
 };
 
 use crate::message::KEPT_SNAPSHOTS;
@@ -16,6 +16,8 @@ const MOST_LOGGED: usize = 512;
 pub(super) struct Feed<G: Game> {
     pub(super) viewer: Viewer,
     lens: Lens<G::World>,
+    /// By slot.
+    audiences: Box<[Audience]>,
     /// By snapshot number.
     views: Vec<G::World>,
     /// The newest view's changes against each baseline that some client has, by its age. The first
@@ -30,7 +32,7 @@ pub(super) struct Feed<G: Game> {
 /// Filled in on demand, so that teammates with one baseline pay for each entity once.
 struct Delta {
     is_found: bool,
-    changed: Mask,
+    changes: Changes,
     written: Mask,
     spans: Box<[Range<u32>]>,
 }
@@ -40,13 +42,16 @@ impl<G: Game> Feed<G> {
         let slots = empty.entities().slots().len();
         let delta = |_| Delta {
             is_found: false,
-            changed: Mask::new(slots),
+            changes: Changes::new(slots),
             written: Mask::new(slots),
             spans: vec![0..0; slots].into(),
         };
         Self {
             viewer,
             lens: Lens::new(codec, empty, viewer),
+            audiences: (0..slots)
+                .map(|slot| viewer.audience(empty.entities().slots(), slot))
+                .collect(),
             views: (0..KEPT_SNAPSHOTS).map(|_| empty.snapshot()).collect(),
             deltas: (0..KEPT_SNAPSHOTS).map(delta).collect(),
             number: 0,
@@ -101,16 +106,21 @@ impl<G: Game> Feed<G> {
     }
 
     /// The slots that have changed since snapshot `base`, or that are not as in `empty`.
-    pub(super) fn changed(&mut self, base: Option<u16>, empty: &G::World) -> &Mask {
+    pub(super) fn changed(
+        &mut self,
+        codec: &Codec<G::World>,
+        base: Option<u16>,
+        empty: &G::World,
+    ) -> &Mask {
         let age = self.age(base);
         let delta = &mut self.deltas[age];
         if !delta.is_found {
             let old = base.filter(|_| age != 0).map_or(empty, |base| &self.views[place(base)]);
-            self.lens.changes(old, &self.views[place(self.number)], &mut delta.changed);
+            self.lens.changes(codec, old, &self.views[place(self.number)], &mut delta.changes);
             delta.written.clear();
             delta.is_found = true;
         }
-        &delta.changed
+        delta.changes.slots()
     }
 
     /// Where in [`Self::bits`] `slot` is written for a client that holds it as in snapshot `base`,
@@ -127,9 +137,12 @@ impl<G: Game> Feed<G> {
         if !(delta.is_found && delta.written.contains(slot)) {
             let view = &self.views[place(self.number)];
             let base = base.filter(|_| age != 0).map(|base| &self.views[place(base)]);
-            let audience = self.viewer.audience(view.entities().slots(), slot);
+            let audience = self.audiences[slot];
             let start = self.bits.position() as u32;
-            codec.write_entity(&mut self.bits, base, view, slot, audience);
+            match base.filter(|_| delta.is_found && delta.changes.has_only_moved(slot)) {
+                Some(base) => codec.write_move(&mut self.bits, base, view, slot, audience),
+                None => codec.write_entity(&mut self.bits, base, view, slot, audience),
+            }
             delta.spans[slot] = start..self.bits.position() as u32;
             delta.written.set(slot, true);
         }

@@ -206,19 +206,21 @@ impl Stream {
         let base = self.acknowledged;
         round.due.clear();
         if let Some(owners) = &mut owners {
-            round.due.combine(owners.changed(base, round.empty), |_, changed| changed);
+            round.due.combine(owners.changed(round.codec, base, round.empty), |_, changed| changed);
         }
         // A slot is due if the view that this client gets it from has changed there.
-        round.due.select(&self.own, team.changed(base, round.empty));
+        round.due.select(&self.own, team.changed(round.codec, base, round.empty));
         let deferred = base.map_or(&[][..], |base| &self.sent[place(base)].deferred);
         deferred.iter().for_each(|&(slot, _)| round.due.set(slot, true));
 
         let mut deferred = deferred.iter().peekable();
         round.pieces.clear();
         for slot in round.due.iter() {
-            let held = deferred.next_if(|(each, _)| *each == slot).map_or(base, |&(_, held)| held);
             let feed = owners.as_deref_mut().filter(|_| self.own.contains(slot)).unwrap_or(team);
-            let base = held.filter(|_| feed.view(held).is_some());
+            let base = match deferred.next_if(|(each, _)| *each == slot) {
+                Some(&(_, held)) => held.filter(|_| feed.view(held).is_some()),
+                None => base,
+            };
             let span = feed.entity(round.codec, base, slot);
             round.pieces.push(Piece { slot, base, span, claim: u32::MAX });
         }

@@ -13,8 +13,8 @@ fn distance_after(ticks: usize, inputs: &[Input]) -> Fx {
 fn a_stick_beyond_its_range_is_no_faster() {
     // Both axes at -128, which no `Stick::new` gives: two changed fields, each of -128.
     let mut out = wire::BitWriter::default();
-    out.bits(0b111, 3);
-    (0..2).for_each(|_| out.number(254, 3));
+    out.bits(0b11, 2);
+    (0..2).for_each(|_| out.number(254, 4));
     let mut bytes = Vec::new();
     out.finish(&mut bytes);
     let stick =

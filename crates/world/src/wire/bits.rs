@@ -30,7 +30,7 @@ impl BitWriter {
     }
 
     /// Writes `value`, which fits `width` bits, at most 64.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, value: u64, width: u32) {
         debug_assert!(width == 64 || value >> width == 0);
         let used = (self.len % 64) as u32;
@@ -50,7 +50,7 @@ impl BitWriter {
     }
 
     /// Writes a number that is usually below 2 to the `order`, in an exponential Golomb code.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, value: u32, order: u32) {
         let biased = u64::from(value) + (1 << order);
         let width = biased.ilog2();

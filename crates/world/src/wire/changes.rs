@@ -4,6 +4,31 @@ use wide::u8x32;
 
 use crate::mask::Mask;
 
+/// The slots that differ between two views.
+pub struct Changes {
+    pub(super) all: Mask,
+    pub(super) beyond_moves: Mask,
+}
+
+impl Changes {
+    /// No changes, in a world of `slots` slots.
+    pub fn new(slots: usize) -> Self {
+        Self { all: Mask::new(slots), beyond_moves: Mask::new(slots) }
+    }
+
+    /// Every slot that differs.
+    pub fn slots(&self) -> &Mask {
+        &self.all
+    }
+
+    /// Whether `slot` differs only in the world's first public column. That is usually the position,
+    /// and most of a snapshot, so it has the shortest code and the fastest.
+    #[inline]
+    pub fn has_only_moved(&self, slot: usize) -> bool {
+        self.all.contains(slot) && !self.beyond_moves.contains(slot)
+    }
+}
+
 /// Adds to `changed` each row of `stride` bytes in which `a` and `b`, of equal length, differ.
 pub(super) fn mark_changed_rows(a: &[u8], b: &[u8], stride: usize, changed: &mut Mask) {
     let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<32>(), b.as_chunks::<32>());

@@ -10,12 +10,15 @@ use crate::{Slots, World, schema::Leaf, shape::Audience, world::vacate};
 
 /// Writes and reads changes between views: worlds that a [`Lens`](super::Lens) has projected.
 ///
-/// An entity starts with a bit that says whether it is the same one, with the same components, as
+/// An entity's first bit says whether it has only *moved*: whether nothing changed but the world's
+/// first public column, whose changes then follow. Otherwise a bit says whether it is the same one, with the same components, as
 /// in the base. If not, it goes on with whether it is alive, its generation, and which components it
 /// has. Then come the changes to each component, against the base's if it is the same entity.
 pub struct Codec<W> {
     /// For each audience of clients, the tables that it may know of.
     tables: [Vec<Known>; 3],
+    /// The table that a move changes.
+    pub(super) first: Option<usize>,
     rounded: Style,
     exact: Style,
     zeros: Box<[u8]>,
@@ -44,8 +47,14 @@ impl<W: World> Codec<W> {
             known.collect()
         };
         let widest = W::TABLES.iter().map(|table| table.stride).max().unwrap_or(0);
+        let tables: [Vec<Known>; 3] =
+            [Audience::All, Audience::Team, Audience::Owner].map(known_to);
         Self {
-            tables: [Audience::All, Audience::Team, Audience::Owner].map(known_to),
+            first: tables[0]
+                .iter()
+                .map(|known| known.index)
+                .find(|&index| W::TABLES[index].is_column),
+            tables,
             rounded: Style::new(slots, false),
             exact: Style::new(slots, true),
             zeros: vec![0; widest].into(),
@@ -59,6 +68,23 @@ impl<W: World> Codec<W> {
         (0..W::TABLES.len()).any(|i| W::TABLES[i].predicted && view.table(i).row(slot).is_some())
     }
 
+    /// Writes a `slot` that [`Changes::has_only_moved`](super::Changes) between `base` and `view`.
+    #[inline]
+    pub fn write_move(
+        &self,
+        out: &mut BitWriter,
+        base: &W,
+        view: &W,
+        slot: usize,
+        audience: Audience,
+    ) {
+        let Known { index, leaves } = self.moving(audience).expect("a move is of a column");
+        let [old, new] =
+            [base, view].map(|world| world.table(*index).row(slot).expect("it has moved"));
+        out.flag(true);
+        self.style(view, slot, audience).write_changed(out, leaves, old, new);
+    }
+
     /// Writes `slot` of `view` for a reader that holds `base`, or holds who knows what.
     pub fn write_entity(
         &self,
@@ -68,6 +94,7 @@ impl<W: World> Codec<W> {
         slot: usize,
         audience: Audience,
     ) {
+        out.flag(false);
         let entity = view.entities().at(slot);
         let style = self.style(view, slot, audience);
         let base = base.filter(|base| {
@@ -107,6 +134,15 @@ impl<W: World> Codec<W> {
         slot: usize,
         audience: Audience,
     ) -> Result<(), Malformed> {
+        if input.flag()? {
+            let Known { index, leaves } = self.moving(audience).ok_or(Malformed)?;
+            let style = self.style(world, slot, audience);
+            return style.read_changed(
+                input,
+                leaves,
+                world.table_mut(*index).row(slot).ok_or(Malformed)?,
+            );
+        }
         if input.flag()? {
             let alive = input.flag()?;
             if !alive || !input.flag()? {
@@ -185,6 +221,11 @@ impl<W: World> Codec<W> {
         audience: Audience,
     ) -> impl Iterator<Item = &Known> {
         self.columns(audience).filter(move |known| slot < world.table(known.index).capacity())
+    }
+
+    #[inline]
+    fn moving(&self, audience: Audience) -> Option<&Known> {
+        self.tables[audience as usize].iter().find(|known| Some(known.index) == self.first)
     }
 
     /// Whoever predicts an entity needs every bit of it.

@@ -1,6 +1,7 @@
 //! The bits that turn one value of a component into another.
 //!
-//! Fields go in groups of eight: a bit for whether any changed, a bit for each, then the changes.
+//! One bit says whether anything changed. Then fields go in groups of eight: which of them changed,
+//! and the changes.
 //! Numbers travel as differences, choices and references whole.
 
 use super::bits::{BitReader, BitWriter, Malformed, unzigzag, zigzag};
@@ -30,20 +31,43 @@ impl Style {
         if self.exact { 0 } else { leaf.shift.into() }
     }
 
-    /// Writes what turns `old` into `new`. Unless the style is exact, both are already rounded.
+    /// Writes what turns `old` into `new`. They differ only in `leaves` and, unless the style is
+    /// exact, are already rounded.
     #[inline]
     pub(super) fn write(self, out: &mut BitWriter, leaves: &[Leaf], old: &[u8], new: &[u8]) {
-        if leaves.len() > GROUP && !out.flag(old != new) {
-            return;
+        if !leaves.is_empty() && out.flag(old != new) {
+            self.write_changed(out, leaves, old, new);
         }
+    }
+
+    /// As [`write`](Self::write), for a reader that knows that they differ.
+    #[inline]
+    pub(super) fn write_changed(
+        self,
+        out: &mut BitWriter,
+        leaves: &[Leaf],
+        old: &[u8],
+        new: &[u8],
+    ) {
         for group in leaves.chunks(GROUP) {
-            let differs = group.iter().rev().map(|leaf| leaf.read(old) != leaf.read(new));
-            let changed = differs.fold(0, |bits, differs| bits << 1 | u64::from(differs));
-            if out.flag(changed != 0) && group.len() > 1 {
-                out.bits(changed, group.len() as u32);
+            let (mut values, mut changed) = ([(0, 0); GROUP], 0);
+            for (index, (leaf, pair)) in group.iter().zip(&mut values).enumerate() {
+                *pair = (leaf.read(old), leaf.read(new));
+                changed |= u64::from(pair.0 != pair.1) << index;
             }
-            for leaf in slots_of([changed].into_iter()).map(|index| &group[index]) {
-                self.write_change(out, leaf, leaf.read(old), leaf.read(new));
+            if leaves.len() > GROUP && !out.flag(changed != 0) {
+                continue;
+            }
+            match group.len() {
+                1 => {}
+                // A position's two axes: usually both change, and never neither.
+                2 if changed == 0b11 => out.bits(1, 1),
+                2 => out.bits(changed & 0b10, 2),
+                len => out.bits(changed, len as u32),
+            }
+            for (leaf, (old, new)) in group.iter().zip(values).filter(|(_, (old, new))| old != new)
+            {
+                self.write_change(out, leaf, old, new);
             }
         }
     }
@@ -55,14 +79,28 @@ impl Style {
         leaves: &[Leaf],
         row: &mut [u8],
     ) -> Result<(), Malformed> {
-        if leaves.len() > GROUP && !input.flag()? {
-            return Ok(());
+        if !leaves.is_empty() && input.flag()? {
+            self.read_changed(input, leaves, row)
+        } else {
+            Ok(())
         }
+    }
+
+    pub(super) fn read_changed(
+        self,
+        input: &mut BitReader,
+        leaves: &[Leaf],
+        row: &mut [u8],
+    ) -> Result<(), Malformed> {
         for group in leaves.chunks(GROUP) {
-            let changed = match (input.flag()?, group.len()) {
-                (false, _) => 0,
-                (true, 1) => 1,
-                (true, len) => input.bits(len as u32)?,
+            if leaves.len() > GROUP && !input.flag()? {
+                continue;
+            }
+            let changed = match group.len() {
+                1 => 1,
+                2 if input.flag()? => 0b11,
+                2 => 1 << input.bits(1)?,
+                len => input.bits(len as u32)?,
             };
             for leaf in slots_of([changed.into()].into_iter()).map(|index| &group[index]) {
                 let value = self.read_change(input, leaf, leaf.read(row))?;
@@ -119,13 +157,13 @@ impl Style {
     }
 }
 
-/// The bits of a usual change: a quarter of a metre, a thirty-second of a turn, a few units.
+/// The bits of a usual change: a quarter of a metre, a thirty-second of a turn, a handful of units.
 #[inline]
 fn order(leaf: &Leaf, shift: u32) -> u32 {
     match leaf.kind {
         Kind::Fixed => 15u32.saturating_sub(shift),
         Kind::Angle => 12u32.saturating_sub(shift),
-        _ => 3,
+        _ => 4,
     }
 }
 

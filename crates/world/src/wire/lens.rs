@@ -2,7 +2,11 @@
 
 use core::marker::PhantomData;
 
-use super::{changes::mark_changed_rows, codec::Codec, sight::Sight};
+use super::{
+    changes::{Changes, mark_changed_rows},
+    codec::Codec,
+    sight::Sight,
+};
 use crate::{
     Entity, Owner, Slots, Team, World,
     mask::Mask,
@@ -115,14 +119,16 @@ impl<W: World> Lens<W> {
         self.forget_hidden_references(sight, view);
     }
 
-    /// Makes `changed` the slots that differ between two views of this lens.
-    pub fn changes(&self, old: &W, new: &W, changed: &mut Mask) {
+    /// Finds the slots that differ between two views of this lens.
+    pub fn changes(&self, codec: &Codec<W>, old: &W, new: &W, changes: &mut Changes) {
+        let Changes { all, beyond_moves: changed } = changes;
         let (was, is) = (&old.entities().rows, &new.entities().rows);
         let mark_flips = |changed: &mut Mask, was: &Mask, is: &Mask| {
             for (index, word) in changed.words.iter_mut().enumerate() {
                 *word |= was.word(index) ^ is.word(index);
             }
         };
+        all.clear();
         changed.clear();
         mark_flips(changed, &was.present, &is.present);
         let [was, is] = [was, is].map(|rows| bytes_of(&rows.generations[..self.reach]));
@@ -132,8 +138,10 @@ impl<W: World> Lens<W> {
             let (Some(was), Some(is)) = (old.rows, new.rows) else { continue };
             mark_flips(changed, &was.present, &is.present);
             let stride = W::TABLES[*index].stride;
-            mark_changed_rows(&old.bytes[..bits.len()], &new.bytes[..bits.len()], stride, changed);
+            let marked = if codec.first == Some(*index) { &mut *all } else { &mut *changed };
+            mark_changed_rows(&old.bytes[..bits.len()], &new.bytes[..bits.len()], stride, marked);
         }
+        all.combine(changed, |moved, changed| moved | changed);
     }
 
     fn project_entities(&self, world: &W, seen: &Mask, view: &mut W) {

@@ -15,6 +15,7 @@ mod sight;
 pub use audit::Audit;
 pub use bits::{BitReader, BitWriter, Malformed};
 pub use blend::{Blender, copy_entity};
+pub use changes::Changes;
 pub use codec::Codec;
 pub use lens::{Lens, Viewer};
 pub use record::Record;
