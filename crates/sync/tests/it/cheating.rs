@@ -14,7 +14,7 @@ fn a_stick_beyond_its_range_is_no_faster() {
     // Both axes at -128, which no `Stick::new` gives: two changed fields, each of -128.
     let mut out = wire::BitWriter::default();
     out.bits(0b11, 2);
-    (0..2).for_each(|_| out.number(254, 4));
+    (0..2).for_each(|_| out.number(254, 3));
     let mut bytes = Vec::new();
     out.finish(&mut bytes);
     let stick =

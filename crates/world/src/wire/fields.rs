@@ -12,6 +12,7 @@ use crate::{
 };
 
 const GROUP: usize = 8;
+const LOW_SLOT_BITS: u32 = 4;
 
 /// What writer and reader must agree on, beside the leaves.
 #[derive(Clone, Copy)]
@@ -112,8 +113,13 @@ impl Style {
 
     pub(super) fn write_entity(self, out: &mut BitWriter, entity: Entity) {
         if out.flag(!entity.is_none()) {
-            out.bits(entity.slot() as u64, self.slot_bits);
-            out.number(u32::from(entity.generation()) - 1, 2);
+            // Most references are to avatars, which have the lowest slots.
+            if out.flag(entity.slot() >> LOW_SLOT_BITS == 0) {
+                out.bits(entity.slot() as u64, LOW_SLOT_BITS);
+            } else {
+                out.bits(entity.slot() as u64, self.slot_bits);
+            }
+            out.number(u32::from(entity.generation()) - 1, 0);
         }
     }
 
@@ -121,8 +127,9 @@ impl Style {
         if !input.flag()? {
             return Ok(Entity::NONE);
         }
-        let slot = input.bits(self.slot_bits)?;
-        let generation = u16::try_from(input.number(2)?).ok().and_then(|less| less.checked_add(1));
+        let width = if input.flag()? { LOW_SLOT_BITS } else { self.slot_bits };
+        let slot = input.bits(width)?;
+        let generation = u16::try_from(input.number(0)?).ok().and_then(|less| less.checked_add(1));
         Ok(Entity::new(slot as usize, generation.ok_or(Malformed)?))
     }
 
@@ -157,13 +164,13 @@ impl Style {
     }
 }
 
-/// The bits of a usual change: a quarter of a metre, a thirty-second of a turn, a handful of units.
+/// The bits of a usual change: a quarter of a metre, a thirty-second of a turn, a few units.
 #[inline]
 fn order(leaf: &Leaf, shift: u32) -> u32 {
     match leaf.kind {
         Kind::Fixed => 15u32.saturating_sub(shift),
         Kind::Angle => 12u32.saturating_sub(shift),
-        _ => 4,
+        _ => 3,
     }
 }
 
