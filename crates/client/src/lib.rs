@@ -9,7 +9,7 @@
 //! # -> Result<(), Box<dyn std::error::Error>> {
 //! use midlane_client::{Join, Online, play};
 //!
-//! play("My game", Online::new(game, Join::new("http://127.0.0.1:7777")?), view)?;
+//! play("My game", Online::new(game.into(), Join::new("http://127.0.0.1:7777")?), view)?;
 //! # Ok(()) }
 //! ```
 
