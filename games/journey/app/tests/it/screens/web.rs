@@ -64,17 +64,20 @@ fn two_fingers_move_and_cast_over(carrier: &str) {
         page.touch("touchEnd", 1, HOOK);
         hero(&server, FIRST).1.hook != rested.hook
     });
-    let (before, cooldowns) = hero(&server, FIRST);
-    assert_eq!(cooldowns.dash, rested.dash);
+    assert_eq!(hero(&server, FIRST).1.dash, rested.dash);
 
-    // The stick pushes north, so only the drag can take the hero east.
-    wait_until("a drag has aimed a dash", || {
+    // The hero last faced north, so with the thumb at rest only a drag can turn him east. How far
+    // the dash carries him depends on the walls that a slow page has walked him into.
+    page.touch("touchMove", 0, THUMB);
+    wait_until("a drag has aimed a dash east", || {
         page.touch("touchStart", 1, DASH);
         page.touch("touchMove", 1, [DASH[0] + 70, DASH[1]]);
         page.touch("touchEnd", 1, [DASH[0] + 70, DASH[1]]);
-        hero(&server, FIRST).1.dash != rested.dash
+        let facing = server.inspect(server.rooms()[0], |realm| {
+            realm.heroes[realm.entities.avatar(FIRST)].facing.direction()
+        });
+        hero(&server, FIRST).1.dash != rested.dash && facing.unwrap().x > fx!(0.9)
     });
-    wait_until("the dash has gone east", || hero(&server, FIRST).0.x > before.x + fx!(4));
 
     page.touch("touchMove", 0, [THUMB[0] - 50, THUMB[1] + 50]);
     wait_until("the first thumb still steers", || hero(&server, FIRST).0.y > fx!(0));
