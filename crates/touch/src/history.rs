@@ -24,6 +24,12 @@ impl History {
 
     pub(crate) fn record_live(&mut self, fingers: &[u64], time: Duration) {
         if time >= self.live_at {
+            // An id that is back on the list is a new touch, and all from before its absence is over.
+            for &finger in fingers.iter().take(MAX_FINGERS) {
+                if !self.live.contains(&finger) && self.live_at < time {
+                    self.record_lift(finger, self.live_at);
+                }
+            }
             self.live.clear();
             self.live.extend(fingers.iter().take(MAX_FINGERS));
             self.live_at = time;

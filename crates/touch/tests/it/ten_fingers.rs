@@ -163,6 +163,11 @@ fn garbled_mashing_leaves_nothing_pressed_and_casts_nothing_unasked() {
 }
 
 #[test]
+fn a_late_landing_is_not_taken_for_the_next_touch_with_its_id() {
+    assert!(mash(47_303, 10) > 0);
+}
+
+#[test]
 #[ignore = "needs a minute"]
 fn a_million_garbled_sequences_leave_nothing_pressed_and_cast_nothing_unasked() {
     let casts: u64 = (0..1_000_000).map(|seed| mash(seed, 10)).sum();
