@@ -1,0 +1,1 @@
+//! Stats, abilities, status effects, displacement, vision and scripts, for any game.
