@@ -30,14 +30,18 @@
 
 mod document;
 mod error;
+mod files;
 mod map;
 mod parse;
 mod polygon;
+mod text;
 mod thing;
 mod write;
 
 pub use document::{MOST_BYTES, hash, read};
-pub use error::Error;
+pub use error::{Error, Errors};
+pub use files::Files;
 pub use map::{Gate, Lane, Map};
 pub use polygon::Polygon;
+pub use text::decode;
 pub use thing::{Property, Thing};

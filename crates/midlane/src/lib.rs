@@ -30,8 +30,9 @@
 #![forbid(unsafe_code)]
 
 pub use {
-    midlane_combat as combat, midlane_content as content, midlane_link as link, midlane_math as math, midlane_nav as nav,
-    midlane_sync as sync, midlane_touch as touch, midlane_world as world,
+    midlane_combat as combat, midlane_content as content, midlane_link as link,
+    midlane_math as math, midlane_nav as nav, midlane_sync as sync, midlane_touch as touch,
+    midlane_world as world,
 };
 
 #[cfg(feature = "server")]

@@ -16,6 +16,7 @@ pub(crate) const MOST_INPUTS: u32 = 128;
 pub(crate) const MOST_EVENTS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a client reads one or two in a match")]
 pub(crate) enum Control {
     Welcome(Welcome),
     Over(Outcome),
@@ -39,10 +40,9 @@ impl Control {
         match self {
             Self::Welcome(Welcome { setup, seat, late_ticks, rewinds }) => {
                 out.number(0, 0);
-                out.bits(setup.seats().into(), 8);
-                out.bits(setup.tick_ms().into(), 8);
-                out.bits(setup.seed(), 64);
-                out.bits(setup.start().0.into(), 32);
+                let setup = setup.with_secret_seed(0).to_bytes();
+                out.bits(setup.len() as u64, 16);
+                setup.into_iter().for_each(|byte| out.bits(byte.into(), 8));
                 optional(&mut out, seat, |out, seat| out.bits(seat.0.into(), 8));
                 out.bits(late_ticks.into(), 8);
                 out.flag(rewinds);
@@ -62,13 +62,11 @@ impl Control {
         let input = &mut BitReader::new(bytes);
         match input.number(0)? {
             0 => {
-                let (seats, tick_ms) = (input.bits(8)?, input.bits(8)?);
-                let setup = Setup::new(seats).and_then(|setup| setup.with_tick_ms(tick_ms));
-                let seed = u64::from(input.bits(32)?) | u64::from(input.bits(32)?) << 32;
-                let start = Tick(input.bits(32)?);
-                let setup = setup.map_err(|_| Malformed)?.with_seed(seed).starting_at(start);
+                let setup = (0..input.bits(16)?).map(|_| input.bits(8).map(|byte| byte as u8));
+                let setup = setup.collect::<Result<Vec<_>, _>>()?;
+                let (setup, _) = Setup::from_bytes(&setup).map_err(|_| Malformed)?;
                 let seat = read_optional(input, |input| input.bits(8))?;
-                if seat.is_some_and(|seat| seat >= seats) {
+                if seat.is_some_and(|seat| seat >= setup.seats().into()) {
                     return Err(Malformed);
                 }
                 let (late_ticks, rewinds) = (input.bits(8)? as u8, input.flag()?);

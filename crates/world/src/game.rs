@@ -1,8 +1,8 @@
 //! What a game tells the engine.
 
-use core::time::Duration;
+use midlane_content::{Error, Errors, Files};
 
-use crate::{Entity, Owner, Seat, Slots, State, Step, Team, Tick, World};
+use crate::{Entity, Mode, Owner, Seat, Setup, Slots, State, Step, Team, Tick, World};
 
 /// A game's rules. The value itself is the game's *content*: maps and tuning that no tick changes.
 ///
@@ -25,14 +25,39 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// waves, scores) behind [`Step::is_authority`].
     fn step(&self, world: &mut Self::World, step: &Step<Self>);
 
-    /// The teams, and the room for entities, in a match of `seats` seats.
-    fn slots(&self, seats: u8) -> Slots {
-        Slots::new(seats)
+    /// The teams, and the room for entities, in a match.
+    fn slots(&self, setup: &Setup) -> Slots {
+        Slots::new(setup.seats())
+    }
+
+    /// The ways to play, the usual one first. With none, a match has any number of seats.
+    fn modes(&self) -> Vec<Mode> {
+        Vec::new()
+    }
+
+    /// Whether a player may [pick](Setup::pick) this. Zero leaves the choice to the rules.
+    fn is_valid_pick(&self, pick: u32) -> bool {
+        pick == 0
+    }
+
+    /// The files that the content was loaded from, if it was.
+    fn files(&self) -> Option<&Files> {
+        None
+    }
+
+    /// The files as clients get them: with the same hash, and no server-only script.
+    fn client_files(&self) -> Option<Files> {
+        Some(self.files()?.for_clients(|_, _| None))
+    }
+
+    /// The same rules with other content, or every fault in it.
+    fn with_files(&self, _files: Files) -> Result<Self, Errors> {
+        Err(Error::new("this game loads no content; see `Game::with_files`").into())
     }
 
     /// A hash of the content. A client whose hash is not the server's is refused.
     fn content_hash(&self) -> u64 {
-        0
+        self.files().map_or(0, Files::hash)
     }
 
     /// Whether `team` sees `entity`, which is not its own. What a team does not see is never sent
@@ -92,89 +117,4 @@ pub enum Tally {
     Cast,
     /// It was pulled, knocked back or otherwise moved against its will.
     Displacement,
-}
-
-/// What is fixed when a match starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Setup {
-    seats: u8,
-    tick_ms: u8,
-    seed: u64,
-    pub(crate) secret_seed: u64,
-    start: Tick,
-}
-
-/// Why a [`Setup`] was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SetupError {
-    /// No seats, or too many.
-    #[error("a match has 1 to {most} seats, not {0}", most = Setup::MOST_SEATS)]
-    Seats(u32),
-    /// A tick too short or too long.
-    #[error("a tick lasts 7 to 66 ms, not {0}")]
-    TickLength(u32),
-}
-
-impl Setup {
-    /// The most seats in a match.
-    pub const MOST_SEATS: u8 = 64;
-
-    /// A match of `seats` seats, with 16 ms ticks and seeds of zero.
-    pub fn new(seats: u32) -> Result<Self, SetupError> {
-        match u8::try_from(seats) {
-            Ok(seats @ 1..=Self::MOST_SEATS) => {
-                Ok(Self { seats, tick_ms: 16, seed: 0, secret_seed: 0, start: Tick(0) })
-            }
-            _ => Err(SetupError::Seats(seats)),
-        }
-    }
-
-    /// Makes a tick last `tick_ms`, from 7 to 66.
-    pub fn with_tick_ms(self, tick_ms: u32) -> Result<Self, SetupError> {
-        match u8::try_from(tick_ms) {
-            Ok(tick_ms @ 7..=66) => Ok(Self { tick_ms, ..self }),
-            _ => Err(SetupError::TickLength(tick_ms)),
-        }
-    }
-
-    /// Sets the seed of [`Step::rng`], which every client knows.
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// Sets the seed of [`Step::secret_rng`], which a server keeps to itself.
-    pub fn with_secret_seed(self, secret_seed: u64) -> Self {
-        Self { secret_seed, ..self }
-    }
-
-    /// Numbers the new world `start` instead of zero, to try rules on ticks that wrap.
-    pub fn starting_at(self, start: Tick) -> Self {
-        Self { start, ..self }
-    }
-
-    /// The number of seats.
-    pub fn seats(&self) -> u8 {
-        self.seats
-    }
-
-    /// The length of a tick.
-    pub fn tick_ms(&self) -> u32 {
-        self.tick_ms.into()
-    }
-
-    /// The length of a tick.
-    pub fn tick_length(&self) -> Duration {
-        Duration::from_millis(self.tick_ms.into())
-    }
-
-    /// The seed that every client knows.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// The tick of the new world. The first step is the one after it.
-    pub fn start(&self) -> Tick {
-        self.start
-    }
 }

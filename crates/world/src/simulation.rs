@@ -20,6 +20,8 @@ pub struct Simulation<G: Game> {
 /// All but the world, so that a step can borrow it while the rules change the world.
 struct Runner<G: Game> {
     game: Arc<G>,
+    /// Other content, each with the first tick that it rules, oldest first.
+    swaps: Vec<(Tick, Arc<G>)>,
     setup: Setup,
     tick: Tick,
     /// The slots that this side simulates whatever is in them.
@@ -49,11 +51,12 @@ impl<G: Game> Simulation<G> {
     }
 
     fn empty(game: Arc<G>, setup: Setup, authority: bool, owns: impl Fn(Owner) -> bool) -> Self {
-        let slots = game.slots(setup.seats());
+        let slots = game.slots(&setup);
         assert_eq!(slots.seats(), setup.seats(), "`Game::slots` must keep the number of seats");
         let owned = Mask::from_fn(slots.len(), |slot| owns(slots.owner(slot)));
         let runner = Runner {
             game,
+            swaps: Vec::new(),
             setup,
             tick: setup.start(),
             simulated: owned.clone(),
@@ -69,10 +72,14 @@ impl<G: Game> Simulation<G> {
     /// Simulates the next tick.
     pub fn advance(&mut self, frame: &Frame<G::Input>) {
         let Self { world, events, runner } = self;
-        runner.tick = runner.tick + 1;
+        let last = runner.tick;
+        runner.tick = last + 1;
+        if !Arc::ptr_eq(runner.game_at(last), runner.game_at(runner.tick)) {
+            runner.scratch = Scratch::default();
+        }
         runner.events.get_mut().clear();
         let step = runner.step(world, runner.tick, frame);
-        runner.game.step(world, &step);
+        runner.game_at(runner.tick).step(world, &step);
         core::mem::swap(events, runner.events.get_mut());
         runner.find_simulated(world);
     }
@@ -80,6 +87,9 @@ impl<G: Game> Simulation<G> {
     /// Goes back, or forward, to `world` as it was after `tick`.
     pub fn restore(&mut self, world: &G::World, tick: Tick) {
         self.world.copy_from(world);
+        if !Arc::ptr_eq(self.game(), self.runner.game_at(tick)) {
+            self.runner.scratch = Scratch::default();
+        }
         self.runner.tick = tick;
         self.events.clear();
         self.runner.find_simulated(world);
@@ -88,7 +98,8 @@ impl<G: Game> Simulation<G> {
     /// What the game's bot would do in `seat` on the next tick.
     pub fn bot(&self, seat: Seat) -> G::Input {
         let Self { world, runner, .. } = self;
-        runner.game.bot(world, seat, &runner.step(world, runner.tick + 1, &runner.idle))
+        let next = runner.tick + 1;
+        runner.game_at(next).bot(world, seat, &runner.step(world, next, &runner.idle))
     }
 
     /// The next frame of a match in which bots hold every seat.
@@ -118,12 +129,23 @@ impl<G: Game> Simulation<G> {
 
     /// How the match ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.runner.game.outcome(&self.world)
+        self.game().outcome(&self.world)
     }
 
-    /// The rules and their content.
+    /// The rules and their content, as of [`tick`](Self::tick).
     pub fn game(&self) -> &Arc<G> {
-        &self.runner.game
+        self.runner.game_at(self.runner.tick)
+    }
+
+    /// Has `game` rule the ticks from `first` on. Going back before that tick brings the old
+    /// content back.
+    ///
+    /// Panics unless `game` gives this match the same [slots](Game::slots).
+    pub fn swap_content(&mut self, first: Tick, game: Arc<G>) {
+        let slots = game.slots(&self.runner.setup);
+        assert_eq!(slots, self.world.entities().slots(), "new content must keep the slots");
+        self.runner.swaps.retain(|(from, _)| from.since(first) < 0);
+        self.runner.swaps.push((first, game));
     }
 
     /// What was fixed at the start.
@@ -139,6 +161,11 @@ impl<G: Game> Simulation<G> {
 }
 
 impl<G: Game> Runner<G> {
+    fn game_at(&self, tick: Tick) -> &Arc<G> {
+        let swap = self.swaps.iter().rfind(|(first, _)| tick.since(*first) >= 0);
+        swap.map_or(&self.game, |(_, game)| game)
+    }
+
     fn step<'a>(&'a self, world: &G::World, tick: Tick, frame: &'a Frame<G::Input>) -> Step<'a, G> {
         Step {
             setup: &self.setup,

@@ -47,6 +47,11 @@ impl<G: Game> Step<'_, G> {
         self.tick
     }
 
+    /// What was fixed when the match started: its mode, and each seat's pick.
+    pub fn setup(&self) -> &Setup {
+        self.setup
+    }
+
     /// The length of a tick, in seconds: multiply a speed by it.
     pub fn dt(&self) -> Fx {
         Fx::from_raw(((self.setup.tick_ms() as i32) * 65_536 + 500) / 1000)

@@ -48,8 +48,8 @@ impl Game for Coins {
     type Input = Input;
     type Event = ();
 
-    fn slots(&self, seats: u8) -> Slots {
-        Slots::new(seats).with_teams(seats).per_seat(1).neutral(3)
+    fn slots(&self, setup: &Setup) -> Slots {
+        Slots::new(setup.seats()).with_teams(seats).per_seat(1).neutral(3)
     }
 
     fn setup(&self, field: &mut Field, step: &Step<Self>) {

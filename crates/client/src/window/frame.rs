@@ -25,8 +25,7 @@ impl Standing {
     pub(super) fn of<G: Game>(online: &Online<G>) -> Self {
         let (session, seat, outcome) = (online.session(), online.seat(), online.outcome());
         let setup = session.and_then(|session| session.setup());
-        let team =
-            setup.zip(seat).map(|(setup, seat)| online.game().slots(setup.seats()).team_of(seat));
+        let team = setup.zip(seat).map(|(setup, seat)| online.game().slots(setup).team_of(seat));
         Self {
             connection: online.status(),
             seat,

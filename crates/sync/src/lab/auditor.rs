@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use midlane_world::{
-    Game, Owner, Simulation, Team, Tick, World,
+    Game, Owner, Setup, Simulation, Team, Tick, World,
     wire::{Audit, Codec, Lens, Sight, Viewer, copy_entity},
 };
 
@@ -25,8 +25,8 @@ pub(super) struct Auditor<G: Game> {
 }
 
 impl<G: Game> Auditor<G> {
-    pub(super) fn new(game: &G, seats: u8) -> Self {
-        let slots = game.slots(seats);
+    pub(super) fn new(game: &G, setup: &Setup) -> Self {
+        let slots = game.slots(setup);
         let (codec, empty) = (Codec::new(slots), G::World::new(slots));
         let teams = (0..slots.teams()).map(Team).map(Viewer::Team);
         let view = |viewer| (Lens::new(&codec, &empty, viewer), empty.snapshot());

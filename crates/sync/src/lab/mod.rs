@@ -71,7 +71,7 @@ impl<G: Game> Lab<G> {
         node.open(Duration::ZERO, ROOM, setup, options).expect("a new node has no rooms");
         let mut network = Network::new(setup.seed());
         Self {
-            auditor: Auditor::new(&game, setup.seats()),
+            auditor: Auditor::new(&game, &setup),
             game,
             now: Duration::ZERO,
             rng,

@@ -56,7 +56,7 @@ pub(crate) struct Replica<G: Game> {
 
 impl<G: Game> Replica<G> {
     pub(crate) fn new(game: &Arc<G>, welcome: &Welcome, options: SessionOptions) -> Self {
-        let slots = game.slots(welcome.setup.seats());
+        let slots = game.slots(&welcome.setup);
         Self {
             game: game.clone(),
             setup: welcome.setup,

@@ -17,8 +17,9 @@ fn a_stick_beyond_its_range_is_no_faster() {
     (0..2).for_each(|_| out.number(254, 3));
     let mut bytes = Vec::new();
     out.finish(&mut bytes);
-    let stick =
-        Record::new(Duel.slots(4)).read(&mut wire::BitReader::new(&bytes), Stick::CENTRE).unwrap();
+    let stick = Record::new(Duel.slots(&Setup::new(4).unwrap()))
+        .read(&mut wire::BitReader::new(&bytes), Stick::CENTRE)
+        .unwrap();
     assert_eq!(format!("{stick:?}"), "Stick { x: -128, y: -128 }");
 
     let forged = distance_after(100, &[Input { stick, ..Input::default() }]);

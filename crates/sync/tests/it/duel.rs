@@ -115,8 +115,8 @@ impl Game for Duel {
     type Input = Input;
     type Event = Act;
 
-    fn slots(&self, seats: u8) -> Slots {
-        Slots::new(seats).with_teams(2).per_seat(4).per_team(4).neutral(300)
+    fn slots(&self, setup: &Setup) -> Slots {
+        Slots::new(setup.seats()).with_teams(2).per_seat(4).per_team(4).neutral(300)
     }
 
     fn setup(&self, world: &mut Arena, step: &Step<Self>) {

@@ -197,7 +197,7 @@ impl Bare {
 
     /// A message with `inputs` for the ticks from `first` on.
     pub(crate) fn message(&self, first: Tick, view_delay: u32, inputs: &[Input]) -> Vec<u8> {
-        let record = Record::new(Duel.slots(4));
+        let record = Record::new(Duel.slots(&Setup::new(4).unwrap()));
         let (mut out, mut bytes, mut before) = (BitWriter::default(), Vec::new(), Input::default());
         out.bits(self.sent.len() as u64, 16);
         out.number(inputs.len() as u32, 2);

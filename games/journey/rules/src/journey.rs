@@ -2,7 +2,7 @@
 
 use midlane::{
     content::{self, Error, Map},
-    world::{Entity, Game, Outcome, Seat, Slots, Step, Tally, Team, Tick, hash_bytes},
+    world::{Entity, Game, Outcome, Seat, Setup, Slots, Step, Tally, Team, Tick, hash_bytes},
 };
 
 use crate::{
@@ -96,10 +96,10 @@ impl Game for Journey {
     type Input = Input;
     type Event = Event;
 
-    fn slots(&self, seats: u8) -> Slots {
+    fn slots(&self, setup: &Setup) -> Slots {
         // A seat has a hero and his hook.
-        let per_team = self.arena(seats).slots_per_team(&self.tuning);
-        Slots::new(seats).with_teams(2).per_seat(2).per_team(per_team).neutral(0)
+        let per_team = self.arena(setup.seats()).slots_per_team(&self.tuning);
+        Slots::new(setup.seats()).with_teams(2).per_seat(2).per_team(per_team).neutral(0)
     }
 
     fn setup(&self, realm: &mut Realm, step: &Step<Self>) {
