@@ -21,6 +21,8 @@ pub struct Files {
 impl Files {
     /// The most files in a game's content.
     pub const MOST: usize = 4096;
+    /// The most bytes in all their paths and texts: 15 MiB.
+    pub const MOST_BYTES: usize = 15 << 20;
 
     /// No files.
     pub fn new() -> Self {
@@ -30,11 +32,16 @@ impl Files {
     /// Adds or replaces a file. UTF-16, byte order marks, `\r\n` and `\` in the path are undone.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
         let path = path.replace('\\', "/");
-        if self.texts.len() >= Self::MOST && !self.texts.contains_key(&path) {
-            let cause = format!("content has at most {} files", Self::MOST);
+        let text = text::decode(bytes.as_ref()).map_err(|error| error.in_file(&path))?;
+        let others = self.texts.iter().filter(|(other, _)| **other != path);
+        let sizes = others.map(|(path, text)| path.len() + text.as_deref().map_or(0, str::len));
+        let (count, size) =
+            sizes.fold((1, path.len() + text.len()), |(n, sum), size| (n + 1, sum + size));
+        if count > Self::MOST || size > Self::MOST_BYTES {
+            let (files, bytes) = (Self::MOST, Self::MOST_BYTES);
+            let cause = format!("content has at most {files} files and {bytes} bytes in all");
             return Err(Error::new(cause).in_file(path));
         }
-        let text = text::decode(bytes.as_ref()).map_err(|error| error.in_file(&path))?;
         self.texts.insert(path, Some(text.into()));
         self.origin = None;
         Ok(())

@@ -1,4 +1,4 @@
-//! Maps and tuning: text that people edit, and that every peer reads into the same bits.
+//! Maps, tuning and scripts: text that people edit, and that every peer reads into the same bits.
 //!
 //! ```
 //! use midlane_content::Map;
@@ -23,11 +23,13 @@
 //! # Ok::<(), midlane_content::Error>(())
 //! ```
 //!
-//! A game reads its own kinds of file with [`read`], and names them by [`hash`].
+//! A game loads itself from [`Files`], which are published as a signed [`Bundle`].
 
 #![forbid(unsafe_code)]
 #![warn(clippy::float_arithmetic)]
 
+mod archive;
+mod bundle;
 mod document;
 mod error;
 mod files;
@@ -38,6 +40,7 @@ mod text;
 mod thing;
 mod write;
 
+pub use bundle::{Bundle, BundleKey, BundleName, Publisher, PublisherKey};
 pub use document::{MOST_BYTES, hash, read};
 pub use error::{Error, Errors};
 pub use files::Files;

@@ -1,5 +1,6 @@
 //! Files, as people write and save them.
 
+mod bundle;
 mod document;
 mod map;
 mod polygon;

@@ -100,7 +100,7 @@ fn any_names_and_numbers_come_back_as_they_were() {
 fn a_fault_gets_its_line_and_cause() {
     for (old, new, line, cause) in [
         ("format = 1", "format = 2\nhills = 1", 1, "reads map format 1, not 2"),
-        ("[[wall]]", "[[wal]]", 9, "unknown field `wal`, expected one of"),
+        ("[[wall]]", "[[wal]]", 9, r#"unknown key "wal"; did you mean "wall"?"#),
         ("    [0, 1],\n", "", 10, "this wall: it needs 3 to 1024 points, not 2"),
         ("[0, 1],", "[0, 1], [1, 1],", 10, "the edges from points 2 and 4 cross or overlap"),
         ("[1, 0],", "[0, 0],", 10, "point 2 repeats the one before"),

@@ -65,7 +65,7 @@ fn the_hash_follows_what_the_files_say_and_not_how_they_were_saved() {
 fn a_fault_is_named_with_its_file_and_line() {
     let (tuning, map) = (Source::TUNING, Source::ONE_LANE);
     for (file, old, new, cause) in [
-        (tuning, "speed = 5.2", "sped = 5.2", "unknown field `sped`"),
+        (tuning, "speed = 5.2", "sped = 5.2", r#"unknown key "sped"; did you mean "speed"?"#),
         (tuning, "speed = 5.2", "speed = -1", "is above 0 and at most 100, not -1"),
         (tuning, "most = 12", "most = 0", "nonzero"),
         (

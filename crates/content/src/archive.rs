@@ -1,0 +1,53 @@
+//! [`Files`] as compressed bytes.
+
+use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
+
+use crate::{Error, Files};
+
+/// The length that stands for a withheld text.
+const WITHHELD: u32 = u32::MAX;
+
+impl Files {
+    /// All of them, compressed, for a bundle, a replay or a message. It names no format: whatever
+    /// holds it does.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut plain = vec![self.origin.is_some().into()];
+        plain.extend(self.origin.unwrap_or(0).to_le_bytes());
+        for (path, text) in &self.texts {
+            for part in [Some(path.as_str()), text.as_deref()] {
+                plain.extend(part.map_or(WITHHELD, |part| part.len() as u32).to_le_bytes());
+                plain.extend(part.unwrap_or_default().as_bytes());
+            }
+        }
+        compress_to_vec(&plain, 6)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let most = 9 + Self::MOST * 8 + Self::MOST_BYTES;
+        let plain = decompress_to_vec_with_limit(bytes, most).ok();
+        plain.and_then(|plain| read(&plain)).ok_or_else(|| Error::new("its files are damaged"))
+    }
+}
+
+fn read(plain: &[u8]) -> Option<Files> {
+    let (&has_origin, rest) = plain.split_first()?;
+    let (origin, mut rest) = rest.split_first_chunk()?;
+    let mut files = Files::new();
+    files.origin = (has_origin != 0).then(|| u64::from_le_bytes(*origin));
+    while !rest.is_empty() {
+        let (path, text) = (part(&mut rest)??, part(&mut rest)?);
+        let is_new = files.texts.insert(path.into(), text.map(Into::into)).is_none();
+        (is_new && files.texts.len() <= Files::MOST).then_some(())?;
+    }
+    Some(files)
+}
+
+/// None if it is damaged; some none if it is withheld.
+fn part<'a>(bytes: &mut &'a [u8]) -> Option<Option<&'a str>> {
+    let length = u32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?);
+    if length == WITHHELD {
+        return Some(None);
+    }
+    str::from_utf8(bytes.split_off(..length as usize)?).ok().map(Some)
+}
