@@ -10,7 +10,7 @@ use midlane_link::{Address, Channel, Claims, ConnectionId, Server, ServerEvent};
 use midlane_world::{Game, Outcome, Seat, Setup, Simulation};
 
 use crate::{
-    Disconnect, InputCounts, RoomOptions,
+    Disconnect, InputCounts, Revision, RoomOptions,
     authority::{Authority, Peer},
 };
 
@@ -107,6 +107,17 @@ impl<G: Game> Node<G> {
         }
         self.past_inputs = self.past_inputs + closed.0.input_counts();
         Some(closed)
+    }
+
+    /// For development: has every running match take up new content 400 ms from now, or show its
+    /// players why it cannot.
+    pub fn revise(&mut self, revision: &Revision<G>) {
+        let Self { link, rooms, members, .. } = self;
+        for room in rooms.values_mut() {
+            let outlet =
+                &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
+            room.0.revise(revision, outlet);
+        }
     }
 
     /// Takes a datagram from anyone. A bad one is dropped and counted.

@@ -8,6 +8,7 @@ use midlane_world::{Game, Seat, Setup, Simulation, Tick, wire::Malformed};
 
 use crate::{
     Disconnect, Notice, SessionOptions, Stats, Status, message::Control, replica::Replica,
+    revision::Heard,
 };
 
 /// A silence this long is worth telling the player of.
@@ -26,12 +27,21 @@ pub struct Session<G: Game> {
     pub(crate) replica: Option<Replica<G>>,
     closed: Option<Disconnect>,
     malformed: u64,
+    revisions: Heard<G>,
 }
 
 impl<G: Game> Session<G> {
     /// Joins the match that `link`'s ticket is for. Make the link from [`link_config`](crate::link_config).
     pub fn new(game: impl Into<Arc<G>>, link: Client, options: SessionOptions) -> Self {
-        Self { game: game.into(), options, link, replica: None, closed: None, malformed: 0 }
+        Self {
+            game: game.into(),
+            options,
+            link,
+            replica: None,
+            closed: None,
+            malformed: 0,
+            revisions: Heard::new(),
+        }
     }
 
     /// Takes a datagram from the server. A bad one is dropped and counted.
@@ -139,6 +149,11 @@ impl<G: Game> Session<G> {
         &self.game
     }
 
+    /// Why the last [`Revision`](crate::Revision) of the content was not taken up, if it was not.
+    pub fn content_error(&self) -> Option<&str> {
+        self.revisions.error.as_deref()
+    }
+
     /// The link, for its measurements.
     pub fn link(&self) -> &Client {
         &self.link
@@ -150,7 +165,7 @@ impl<G: Game> Session<G> {
     }
 
     fn drain(&mut self, now: Duration) {
-        let Self { game, options, link, replica, closed, malformed } = self;
+        let Self { game, options, link, replica, closed, malformed, revisions } = self;
         let rtt = link.stats().rtt;
         while let Some(event) = link.poll_event() {
             let read = match (event, replica.as_mut()) {
@@ -167,6 +182,9 @@ impl<G: Game> Session<G> {
                         _ => Err(Malformed),
                     })
                 }
+                (ClientEvent::Message { channel: Channel::Bulk, bytes }, _) => {
+                    revisions.read(game, bytes)
+                }
                 (ClientEvent::Message { bytes, .. }, Some(replica)) => {
                     replica.handle_snapshot(now, rtt, bytes)
                 }
@@ -178,6 +196,12 @@ impl<G: Game> Session<G> {
                 _ => Ok(()),
             };
             *malformed += u64::from(read.is_err());
+        }
+        if let Some(replica) = replica
+            && let Some((first, new)) = revisions.take_swap(game, replica.setup())
+        {
+            replica.swap_content(first, &new);
+            *game = new;
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{RoomOptions, message::Feedback, time::Micros};
 
 /// Frames are tiny, so even a delay of minutes costs little memory; worlds would not be.
 pub(super) struct Gallery<G: Game> {
-    simulation: Simulation<G>,
+    pub(super) simulation: Simulation<G>,
     frames: VecDeque<Frame<G::Input>>,
     /// Ticks until the first frame is shown.
     wait: u32,

@@ -4,6 +4,7 @@ mod broadcast;
 mod feed;
 mod gallery;
 mod input_buffer;
+mod revise;
 mod stream;
 mod timeline;
 
@@ -25,6 +26,7 @@ use self::{
 use crate::{
     Disconnect, InputCounts, LateInput, RoomOptions,
     message::{Control, InputHeader, Welcome},
+    revision::Bulletin,
     time::{MS, Micros, duration, micros, ticks_in},
 };
 
@@ -53,6 +55,7 @@ pub struct Authority<G: Game> {
     gallery: Option<Gallery<G>>,
     outcome: Option<Outcome>,
     counts: InputCounts,
+    bulletin: Bulletin,
 }
 
 impl<G: Game> Authority<G> {
@@ -72,6 +75,7 @@ impl<G: Game> Authority<G> {
             gallery: options.spectator_delay.map(gallery),
             outcome: None,
             counts: InputCounts::default(),
+            bulletin: Bulletin::default(),
             timeline,
             options,
         }
@@ -105,6 +109,7 @@ impl<G: Game> Authority<G> {
         let rewinds = matches!(self.options.late_input, LateInput::Rewind(_));
         let welcome = Control::Welcome(Welcome { setup, seat, late_ticks, rewinds });
         outlet(peer, Channel::Ordered, &welcome.to_bytes());
+        self.bulletin.messages().for_each(|message| outlet(peer, Channel::Bulk, message));
         Ok(())
     }
 

@@ -39,6 +39,10 @@ impl<G: Game> Timeline<G> {
         self.present.as_ref().unwrap_or(&self.confirmed)
     }
 
+    pub(super) fn simulations(&mut self) -> impl Iterator<Item = &mut Simulation<G>> {
+        [&mut self.confirmed].into_iter().chain(&mut self.present)
+    }
+
     /// Changes the confirmed world, from outside the rules.
     pub(super) fn arrange(&mut self, change: impl FnOnce(&mut G::World)) {
         change(self.confirmed.world_mut());

@@ -14,7 +14,7 @@ use midlane_world::{Game, Seat, Setup, Simulation, Tick};
 
 use self::auditor::Auditor;
 use crate::{
-    Node, Room, RoomOptions, Session, SessionOptions, link_config,
+    Node, Revision, Room, RoomOptions, Session, SessionOptions, link_config,
     time::{duration, micros},
 };
 
@@ -148,6 +148,11 @@ impl<G: Game> Lab<G> {
         if let Some(room) = self.node.room_mut(ROOM) {
             room.0.arrange(change);
         }
+    }
+
+    /// Edits the content under the match, as [`Node::revise`] does.
+    pub fn revise(&mut self, revision: &Revision<G>) {
+        self.node.revise(revision);
     }
 
     /// Lets `span` of virtual time pass.

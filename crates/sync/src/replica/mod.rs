@@ -214,6 +214,11 @@ impl<G: Game> Replica<G> {
         Some(self.picture.draw(now, &self.history, playback.moment(), predicted))
     }
 
+    pub(crate) fn swap_content(&mut self, first: Tick, game: &Arc<G>) {
+        self.game = game.clone();
+        self.predictor.iter_mut().for_each(|own| own.simulation.swap_content(first, game.clone()));
+    }
+
     pub(crate) fn poll_event(&mut self) -> Option<Notice<G::Event>> {
         self.events.poll()
     }

@@ -10,6 +10,7 @@ mod inputs;
 mod picture;
 mod prediction;
 mod replication;
+mod revisions;
 mod rig;
 mod seats;
 mod secrecy;
