@@ -24,6 +24,7 @@
 mod authority;
 mod lab;
 mod message;
+mod model;
 mod node;
 mod options;
 mod replica;
@@ -39,6 +40,7 @@ use midlane_link::{Config, Identity};
 use midlane_world::{Game, schema_hash};
 
 pub use lab::{Lab, Player};
+pub use model::{Model, UnknownModel, Unplayable};
 pub use node::{Node, Room, RoomTaken};
 pub use options::{LateInput, Motion, RoomOptions, SessionOptions};
 pub use replica::{EventId, Fate, Notice};

@@ -54,7 +54,7 @@ struct Prediction<E> {
     is_replayed: bool,
 }
 
-pub(super) struct Events<E> {
+pub(crate) struct Events<E> {
     /// By how many ticks an event may shift and still be the same: a late press moves it.
     tolerance: u32,
     predictions: VecDeque<Prediction<E>>,
@@ -65,7 +65,7 @@ pub(super) struct Events<E> {
 }
 
 impl<E: State> Events<E> {
-    pub(super) fn new(late_ticks: u8) -> Self {
+    pub(crate) fn new(late_ticks: u8) -> Self {
         Self {
             tolerance: u32::from(late_ticks) + 1,
             predictions: VecDeque::new(),
@@ -76,19 +76,19 @@ impl<E: State> Events<E> {
     }
 
     /// Takes an event of a tick that is predicted for the first time.
-    pub(super) fn predict(&mut self, emitted: Emitted<E>) {
+    pub(crate) fn predict(&mut self, emitted: Emitted<E>) {
         if self.predictions.len() < MOST_WAITING {
             let id = self.announce(Fate::Predicted, emitted);
             self.predictions.push_back(Prediction { id, emitted, is_replayed: true });
         }
     }
 
-    pub(super) fn begin_replay(&mut self) {
+    pub(crate) fn begin_replay(&mut self) {
         self.predictions.iter_mut().for_each(|prediction| prediction.is_replayed = false);
     }
 
     /// Takes an event of a tick that is predicted again.
-    pub(super) fn replay(&mut self, emitted: Emitted<E>, record: &Record<E>) {
+    pub(crate) fn replay(&mut self, emitted: Emitted<E>, record: &Record<E>) {
         match self.find(&emitted, record, |prediction| !prediction.is_replayed) {
             Some(index) => {
                 let prediction = &mut self.predictions[index];
@@ -100,7 +100,7 @@ impl<E: State> Events<E> {
 
     /// Takes an event from the server. One that belongs to a predicted entity is shown at once, as
     /// that entity's time is already past it.
-    pub(super) fn confirm(&mut self, emitted: Emitted<E>, is_predicted: bool, record: &Record<E>) {
+    pub(crate) fn confirm(&mut self, emitted: Emitted<E>, is_predicted: bool, record: &Record<E>) {
         let found = self.find(&emitted, record, |_| true);
         if let Some(prediction) = found.and_then(|index| self.predictions.remove(index)) {
             self.notify(prediction.id, Fate::Confirmed, emitted);
@@ -113,7 +113,7 @@ impl<E: State> Events<E> {
 
     /// Cancels the predictions that the server can no longer confirm, once it has reported all its
     /// events up to `confirmed`.
-    pub(super) fn settle(&mut self, confirmed: Tick) {
+    pub(crate) fn settle(&mut self, confirmed: Tick) {
         let tolerance = self.tolerance as i32;
         let is_past = |each: &Prediction<E>| confirmed.since(each.emitted.tick) >= tolerance;
         while let Some(index) = self.predictions.iter().position(is_past) {
@@ -125,13 +125,13 @@ impl<E: State> Events<E> {
     }
 
     /// Releases others' events up to the tick that the picture shows.
-    pub(super) fn release(&mut self, shown: Tick) {
+    pub(crate) fn release(&mut self, shown: Tick) {
         while let Some(emitted) = self.early.pop_front_if(|event| shown.since(event.tick) >= 0) {
             self.announce(Fate::Happened, emitted);
         }
     }
 
-    pub(super) fn poll(&mut self) -> Option<Notice<E>> {
+    pub(crate) fn poll(&mut self) -> Option<Notice<E>> {
         self.notices.pop_front()
     }
 

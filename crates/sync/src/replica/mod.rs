@@ -1,12 +1,13 @@
 //! The side that follows a match: snapshots in, inputs out, all in plain text.
 
 mod clock;
-mod events;
+pub(crate) mod events;
 mod history;
 mod outbox;
 mod picture;
-mod playback;
+pub(crate) mod playback;
 mod predictor;
+pub(crate) mod smoothing;
 
 use core::time::Duration;
 use std::sync::Arc;

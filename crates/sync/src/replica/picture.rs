@@ -2,7 +2,7 @@
 
 use midlane_math::Fx;
 use midlane_world::{
-    Entity, Game, Setup, Slots, World,
+    Game, Setup, Slots, World,
     wire::{Blender, copy_entity},
 };
 
@@ -10,6 +10,7 @@ use super::{
     history::{History, Snapshot},
     playback::Moment,
     predictor::Predictor,
+    smoothing::{Smoothing, Stride},
 };
 use crate::{
     Motion, SessionOptions,
@@ -26,9 +27,7 @@ pub(super) struct Picture<G: Game> {
     blender: Blender<G::World>,
     options: SessionOptions,
     tick_length: Micros,
-    /// For each slot, how far from the truth it is still drawn after corrections, and whom that is of.
-    errors: Box<[i32]>,
-    corrected: Box<[Entity]>,
+    smoothing: Smoothing<G>,
     /// For each slot, the speed that it last moved at, in metres a second.
     speeds: Box<[Fx]>,
     offset: Box<[i32]>,
@@ -43,10 +42,9 @@ impl<G: Game> Picture<G> {
         Self {
             world: World::new(slots),
             last: World::new(slots),
+            smoothing: Smoothing::new(slots, &options),
             options,
             tick_length: micros(setup.tick_length()),
-            errors: vec![0; slots.len() * blender.width()].into(),
-            corrected: vec![Entity::NONE; slots.len()].into(),
             speeds: vec![Fx::ZERO; slots.len()].into(),
             offset: vec![0; blender.width()].into(),
             blender,
@@ -55,24 +53,10 @@ impl<G: Game> Picture<G> {
         }
     }
 
-    /// Keeps each predicted entity drawn where it was before a reconciliation moved it, unless that
-    /// is a jump away. [`Self::draw`] then lets the error fade.
+    /// Hides the jerk of the reconciliation that has just been made.
     pub(super) fn absorb(&mut self, predictor: &Predictor<G>) {
-        if self.drawn_at.is_none() {
-            return;
-        }
-        let (world, width) = (predictor.simulation.world(), self.blender.width());
-        for slot in predictor.simulation.simulated().iter() {
-            let entity = world.entities().at(slot).unwrap_or_default();
-            let error = &mut self.errors[slot * width..][..width];
-            if core::mem::replace(&mut self.corrected[slot], entity) != entity {
-                error.fill(0);
-            }
-            self.blender.measure(world, &predictor.replaced, slot, &mut self.offset);
-            self.blender.add(error, &self.offset);
-            if self.blender.length(error) > self.options.jump_m {
-                error.fill(0);
-            }
+        if self.drawn_at.is_some() {
+            self.smoothing.absorb(&predictor.simulation, &predictor.replaced);
         }
     }
 
@@ -90,38 +74,17 @@ impl<G: Game> Picture<G> {
             Some((predictor, _)) => self.world.copy_from(predictor.simulation.world()),
             None => history.latest(&mut self.world),
         }
-        for slot in 0..self.corrected.len() {
+        for slot in 0..self.speeds.len() {
             match predicted.filter(|(each, _)| each.simulation.simulated().contains(slot)) {
-                Some((predictor, passed)) => self.draw_predicted(slot, predictor, passed),
+                Some((Predictor { before, simulation, .. }, passed)) => {
+                    let stride = Stride { before, after: simulation, passed };
+                    self.smoothing.draw(&mut self.world, slot, &stride, self.elapsed);
+                }
                 None if self.options.others == Motion::Shadow => self.draw_shadow(slot, history),
                 None => self.draw_interpolated(slot, history, moment),
             }
         }
         &self.world
-    }
-
-    fn draw_predicted(&mut self, slot: usize, predictor: &Predictor<G>, passed: Fx) {
-        let Self { world, blender, offset, options, elapsed, .. } = self;
-        let Predictor { simulation, before, .. } = predictor;
-        let Some(entity) = world.entities().at(slot) else { return };
-        let stride = blender.measure(simulation.world(), before, slot, offset);
-        if stride <= options.jump_m {
-            blender.shift(world, slot, offset, Fx::ONE - passed);
-        }
-        if self.corrected[slot] != entity {
-            return;
-        }
-        // An error fades in proportion to its size. In a forced move it may also go as fast as the
-        // move itself, which no one can tell from the move.
-        let error = &mut self.errors[slot * blender.width()..][..blender.width()];
-        let mut faded = share(*elapsed, micros(options.smoothing) + *elapsed / 2);
-        if simulation.game().is_displaced(simulation.world(), entity, simulation.tick()) {
-            faded = faded.max(stride * share(*elapsed, self.tick_length) / blender.length(error));
-        }
-        let kept = i64::from((Fx::ONE - faded).max(Fx::ZERO).raw());
-        // Division rounds towards zero, so that an error of either sign ends.
-        error.iter_mut().for_each(|part| *part = (i64::from(*part) * kept / 65_536) as i32);
-        blender.shift(world, slot, error, Fx::ONE);
     }
 
     fn draw_interpolated(&mut self, slot: usize, history: &History<G>, moment: Moment) {

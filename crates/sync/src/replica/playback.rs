@@ -13,12 +13,12 @@ const MOST_ERROR: Micros = 300 * MS;
 
 /// A moment of the server's match: `after` past `tick`.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
-    pub(super) tick: Tick,
-    pub(super) after: Micros,
+pub(crate) struct Moment {
+    pub(crate) tick: Tick,
+    pub(crate) after: Micros,
 }
 
-pub(super) struct Playback {
+pub(crate) struct Playback {
     tick_length: Micros,
     /// The newest snapshot's tick, and its time in a match that began with the first snapshot.
     newest: Tick,
@@ -33,7 +33,7 @@ pub(super) struct Playback {
 
 impl Playback {
     /// Starts with the first snapshot.
-    pub(super) fn new(tick_length: Micros, now: Micros, tick: Tick) -> Self {
+    pub(crate) fn new(tick_length: Micros, now: Micros, tick: Tick) -> Self {
         let lag = now + (80 * MS).max(tick_length);
         Self {
             tick_length,
@@ -47,7 +47,7 @@ impl Playback {
     }
 
     /// Notes the arrival of a newer snapshot.
-    pub(super) fn arrived(&mut self, now: Micros, tick: Tick) {
+    pub(crate) fn arrived(&mut self, now: Micros, tick: Tick) {
         self.needs.push(now - self.newest_time);
         self.newest_time += i64::from(tick.since(self.newest)) * self.tick_length;
         self.newest = tick;
@@ -56,13 +56,13 @@ impl Playback {
     }
 
     /// Moves on to `now`, up to a tenth faster or slower than real time.
-    pub(super) fn advance(&mut self, now: Micros) {
+    pub(crate) fn advance(&mut self, now: Micros) {
         let (error, most) = (self.target - self.lag, (now - self.now).max(0) / 10);
         self.lag += if error.abs() > MOST_ERROR { error } else { error.clamp(-most, most) };
         self.now = self.now.max(now);
     }
 
-    pub(super) fn moment(&self) -> Moment {
+    pub(crate) fn moment(&self) -> Moment {
         let ahead = self.now - self.lag - self.newest_time;
         let ticks = ahead.div_euclid(self.tick_length);
         Moment { tick: self.newest + ticks as u32, after: ahead.rem_euclid(self.tick_length) }

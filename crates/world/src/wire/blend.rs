@@ -86,3 +86,8 @@ pub fn copy_entity<W: World>(from: &W, to: &mut W, slot: usize) {
         }
     }
 }
+
+/// Empties `slot`, and leaves whatever is attached to its entity.
+pub fn remove_entity<W: World>(world: &mut W, slot: usize) {
+    vacate(world, slot, 0);
+}

@@ -8,15 +8,17 @@ mod blend;
 mod changes;
 mod codec;
 mod fields;
+mod image;
 mod lens;
 mod record;
 mod sight;
 
 pub use audit::Audit;
 pub use bits::{BitReader, BitWriter, Malformed};
-pub use blend::{Blender, copy_entity};
+pub use blend::{Blender, copy_entity, remove_entity};
 pub use changes::Changes;
 pub use codec::Codec;
+pub use image::{most_image_bytes, read_image, write_image};
 pub use lens::{Lens, Viewer};
 pub use record::Record;
 pub use sight::Sight;

@@ -56,6 +56,11 @@ impl<T: State> Record<T> {
         self.leaves.iter().all(|leaf| measures(leaf) || leaf.read(bytes(a)) == leaf.read(bytes(b)))
     }
 
+    /// Whether two values are equal in every bit.
+    pub fn same(&self, a: &T, b: &T) -> bool {
+        bytes(a) == bytes(b)
+    }
+
     /// Whether any `#[state(press)]` field is set.
     pub fn has_press(&self, value: &T) -> bool {
         self.leaves.iter().any(|leaf| leaf.traits.press && leaf.read(bytes(value)) != 0)
