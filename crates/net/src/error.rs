@@ -39,6 +39,9 @@ pub enum JoinError {
     /// The lobby or the match said no, for the reason given.
     #[error("the server refused: {0}")]
     Refused(String),
+    /// The lobby does not know the account's token, or the call needs one.
+    #[error("not signed in: {0}")]
+    SignedOut(String),
     /// The server ended the connection before the match ended, for the reason given.
     #[error("the connection was closed: {0}")]
     Dismissed(String),

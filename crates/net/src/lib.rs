@@ -35,6 +35,6 @@ mod route;
 
 pub use carrier::Carrier;
 pub use error::JoinError;
-pub use lobby::{Lobby, PendingJoin};
+pub use lobby::{Lobby, Pending, PendingJoin};
 pub use platform::{now, random_bytes};
 pub use route::Route;

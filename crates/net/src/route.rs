@@ -61,7 +61,7 @@ impl Route {
     /// Starts opening a way to the node at `node`, which `lobby` admitted this client to.
     /// A `forced` carrier is the only one tried; it must be [available](Carrier::is_available).
     pub fn open(lobby: &Lobby, node: SocketAddr, forced: Option<Carrier>) -> Self {
-        let lobby = lobby.clone();
+        let lobby = lobby.toward(node);
         Self::with_opener(Box::new(move |carrier| platform::open(carrier, &lobby, node)), forced)
     }
 

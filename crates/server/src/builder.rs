@@ -124,6 +124,7 @@ impl<G: Game> ServerBuilder<G> {
         let (node, udp, public_udp) = (node_key.public(), hub.address(), self.public_udp);
         let config = link_config(&*self.game);
         let link = midlane_link::Server::new(config, node_key, issuer.key(), random_bytes());
+        let content = self.game.content_hash();
         let admits_spectators = self.room_options.spectator_delay.is_some();
         let plan = Plan {
             setup,
@@ -136,6 +137,7 @@ impl<G: Game> ServerBuilder<G> {
             rooms: remote.clone(),
             issuer,
             node,
+            content,
             udp_port: udp.port(),
             public_udp,
             admits_spectators,

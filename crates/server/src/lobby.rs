@@ -28,6 +28,7 @@ pub(crate) struct Lobby<G: Game> {
     pub rooms: Remote<G>,
     pub issuer: Issuer,
     pub node: PublicKey,
+    pub content: u64,
     pub udp_port: u16,
     pub public_udp: Option<SocketAddr>,
     pub admits_spectators: bool,
@@ -123,7 +124,9 @@ async fn join<G: Game>(
         lobby.udp_address(reached),
         now..now + TICKET_LIFETIME,
     );
-    let admission = Admission::new(ticket.to_bytes(), token);
+    let mut admission = Admission::default();
+    (admission.ticket, admission.rejoin) = (ticket.to_bytes(), token);
+    admission.content = lobby.content;
     Ok(json(serde_json::to_string(&admission).expect("an admission holds only strings")))
 }
 

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use crate::carrier::Leg;
-use crate::lobby::{Answer, CALL_TIMEOUT};
+use crate::lobby::{Answer, Call};
 use crate::{Carrier, Lobby};
 
 pub(crate) type BoxedLeg = Box<dyn Leg + Send>;
@@ -18,7 +18,8 @@ pub(crate) type Opener = Box<dyn FnMut(Carrier) -> BoxedLeg + Send>;
 pub(crate) const HAS_TLS: bool = false;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
-const MAX_ANSWER_BYTES: u64 = 64 * 1024;
+/// Room for a long replay.
+const MAX_ANSWER_BYTES: u64 = 128 << 20;
 
 pub(crate) fn open(carrier: Carrier, lobby: &Lobby, node: SocketAddr) -> BoxedLeg {
     match carrier {
@@ -27,14 +28,10 @@ pub(crate) fn open(carrier: Carrier, lobby: &Lobby, node: SocketAddr) -> BoxedLe
     }
 }
 
-pub(crate) fn post_in_background(
-    url: String,
-    content_type: &'static str,
-    body: String,
-) -> Receiver<Result<Answer, String>> {
+pub(crate) fn call_in_background(call: Call) -> Receiver<Result<Answer, String>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        sender.send(post(&url, content_type, &body).map_err(|error| match error {
+        sender.send(fetch(call).map_err(|error| match error {
             ureq::Error::Io(error) => error.to_string(),
             ureq::Error::Timeout(_) => "it did not answer in time".to_owned(),
             error => error.to_string(),
@@ -43,19 +40,26 @@ pub(crate) fn post_in_background(
     receiver
 }
 
-fn post(url: &str, content_type: &str, body: &str) -> Result<Answer, ureq::Error> {
+fn fetch(call: Call) -> Result<Answer, ureq::Error> {
     let agent = ureq::Agent::config_builder()
         .http_status_as_error(false)
         .max_redirects(0)
         // The game's own traffic goes straight to the node, so a lobby behind a proxy is no use.
         .proxy(None)
         .timeout_connect(Some(CONNECT_TIMEOUT))
-        .timeout_global(Some(CALL_TIMEOUT))
+        .timeout_global(Some(call.timeout))
         .build()
         .new_agent();
-    let mut response = agent.post(url).content_type(content_type).send(body)?;
+    let mut request = ureq::http::Request::builder().method(call.method).uri(call.url);
+    if let Some(token) = call.token {
+        request = request.header("authorization", format!("Bearer {token}"));
+    }
+    let mut response = match call.body {
+        Some((kind, body)) => agent.run(request.header("content-type", kind).body(body)?),
+        None => agent.run(request.body(())?),
+    }?;
     let body = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?;
-    Ok(Answer { status: response.status().as_u16(), body: String::from_utf8_lossy(&body).into() })
+    Ok(Answer { status: response.status().as_u16(), body })
 }
 
 /// Monotonic time since some fixed start: the `now` that the pure crates take.

@@ -8,12 +8,13 @@ use std::net::SocketAddr;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{AbortSignal, Request, RequestInit, Response, Window};
 
 use crate::carrier::{Leg, LegState};
-use crate::lobby::{Answer, CALL_TIMEOUT};
+use crate::lobby::{Answer, Call};
 use crate::{Carrier, Lobby};
 
 pub(crate) type BoxedLeg = Box<dyn Leg>;
@@ -48,30 +49,33 @@ impl Leg for Refused {
     fn receive(&mut self, _: &mut dyn FnMut(&[u8])) {}
 }
 
-pub(crate) fn post_in_background(
-    url: String,
-    content_type: &'static str,
-    body: String,
-) -> Receiver<Result<Answer, String>> {
+pub(crate) fn call_in_background(call: Call) -> Receiver<Result<Answer, String>> {
     let (sender, receiver) = mpsc::channel();
     spawn_local(async move {
-        let answer = post(&url, content_type, &body).await;
+        let answer = fetch(call).await;
         // The caller may have lost interest.
         sender.send(answer.map_err(|error| describe(&error))).ok();
     });
     receiver
 }
 
-async fn post(url: &str, content_type: &str, body: &str) -> Result<Answer, JsValue> {
+async fn fetch(call: Call) -> Result<Answer, JsValue> {
     let init = RequestInit::new();
-    init.set_method("POST");
-    init.set_body(&body.into());
-    init.set_signal(Some(&AbortSignal::timeout_with_f64(CALL_TIMEOUT.as_secs_f64() * 1e3)));
-    let request = Request::new_with_str_and_init(url, &init)?;
-    request.headers().set("content-type", content_type)?;
+    init.set_method(call.method);
+    init.set_signal(Some(&AbortSignal::timeout_with_f64(call.timeout.as_secs_f64() * 1e3)));
+    if let Some((_, body)) = &call.body {
+        init.set_body(&Uint8Array::from(&body[..]).into());
+    }
+    let request = Request::new_with_str_and_init(&call.url, &init)?;
+    if let Some((kind, _)) = call.body {
+        request.headers().set("content-type", kind)?;
+    }
+    if let Some(token) = call.token {
+        request.headers().set("authorization", &format!("Bearer {token}"))?;
+    }
     let response: Response =
         JsFuture::from(window().fetch_with_request(&request)).await?.unchecked_into();
-    let body = JsFuture::from(response.text()?).await?.as_string().unwrap_or_default();
+    let body = Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec();
     Ok(Answer { status: response.status(), body })
 }
 

@@ -9,9 +9,10 @@ use web_sys::{
 };
 
 use super::inbox::Inbox;
-use super::{BoxedLeg, describe, post};
+use super::{BoxedLeg, describe, fetch};
 use crate::Lobby;
 use crate::carrier::{BACKLOG_BYTES, Leg, LegState};
+use crate::lobby::{CALL_TIMEOUT, Call};
 use crate::protocol::{DATA_CHANNEL_ID, WEBRTC_PATH};
 
 struct WebRtcLeg {
@@ -49,12 +50,15 @@ async fn signal(connection: &RtcPeerConnection, url: &str) -> Result<(), JsValue
     JsFuture::from(connection.set_local_description(offer.unchecked_ref())).await?;
     let sdp = Reflect::get(&offer, &"sdp".into())?.as_string().unwrap_or_default();
 
-    let reply = post(url, "application/sdp", &sdp).await?;
+    let body = Some(("application/sdp", sdp.into_bytes()));
+    let call = Call { method: "POST", url: url.into(), token: None, body, timeout: CALL_TIMEOUT };
+    let reply = fetch(call).await?;
+    let text = String::from_utf8_lossy(&reply.body).into_owned();
     if reply.status != 200 {
-        return Err(reply.body.into());
+        return Err(text.into());
     }
     let answer = RtcSessionDescriptionInit::new(RtcSdpType::Answer);
-    answer.set_sdp(&reply.body);
+    answer.set_sdp(&text);
     JsFuture::from(connection.set_remote_description(&answer)).await?;
     Ok(())
 }

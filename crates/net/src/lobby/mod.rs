@@ -1,27 +1,58 @@
 //! A client's calls to a lobby. None of them blocks.
 
+mod calls;
+mod pending;
+
 use std::fmt;
-use std::sync::mpsc::Receiver;
+use std::net::SocketAddr;
 use std::time::Duration;
 
-use crate::protocol::{Admission, JOIN_PATH, JoinRequest, Refusal};
+pub use pending::{Pending, PendingJoin};
+
 use crate::{JoinError, platform};
 
 /// How long a call may take. It covers the time that the lobby spends gathering players.
 pub(crate) const CALL_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a replay or a bundle may take to travel.
+const TRANSFER_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// An HTTP request.
+pub(crate) struct Call {
+    pub method: &'static str,
+    pub url: String,
+    pub token: Option<String>,
+    /// With its content type.
+    pub body: Option<(&'static str, Vec<u8>)>,
+    pub timeout: Duration,
+}
 
 /// An HTTP answer, whatever its status.
 pub(crate) struct Answer {
     pub status: u16,
-    pub body: String,
+    pub body: Vec<u8>,
 }
 
-/// Where a lobby is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Where a lobby is, and who is calling it.
+///
+/// ```no_run
+/// # use midlane_net::{Lobby, protocol::Activity};
+/// let lobby = Lobby::new("http://127.0.0.1:7777")?;
+/// let account = lobby.create_guest("悟空").wait()?; // In a frame loop, `poll` instead.
+/// let lobby = lobby.with_token(account.token);
+/// lobby.enqueue("3v3", 0).wait()?;
+/// if let Activity::Matched { pass, .. } = lobby.status().wait()?.activity {
+///     println!("play with `Join::rejoin({pass:?})`");
+/// }
+/// # Ok::<(), midlane_net::JoinError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
 pub struct Lobby {
     secure: bool,
     /// The host and, if given, the port.
     authority: String,
+    token: Option<String>,
+    /// The match node that WebRTC offers and WebSockets are for.
+    node: Option<SocketAddr>,
 }
 
 impl Lobby {
@@ -50,18 +81,25 @@ impl Lobby {
         if port.is_some_and(|port| port.parse::<u16>().is_err()) {
             return Err(bad("its port is not a number up to 65535"));
         }
-        Ok(Self { secure, authority: authority.to_owned() })
+        Ok(Self { secure, authority: authority.to_owned(), token: None, node: None })
     }
 
-    /// Starts asking for a seat.
-    pub fn join(&self, request: &JoinRequest) -> PendingJoin {
-        let body = serde_json::to_string(request).expect("a request holds only strings");
-        let answer = platform::post_in_background(self.url(JOIN_PATH), "application/json", body);
-        PendingJoin { lobby: self.clone(), answer }
+    /// The same lobby, called with an [account's](crate::protocol::Account) token, or the admin's.
+    #[must_use]
+    pub fn with_token(&self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self.clone() }
+    }
+
+    /// The same lobby, as the way to the node that takes UDP at `node`.
+    pub(crate) fn toward(&self, node: SocketAddr) -> Self {
+        Self { node: Some(node), ..self.clone() }
     }
 
     pub(crate) fn url(&self, path: &str) -> String {
-        format!("{self}{path}")
+        match self.node {
+            Some(node) => format!("{self}{path}?node={}", escape(&node.to_string())),
+            None => format!("{self}{path}"),
+        }
     }
 
     pub(crate) fn websocket_url(&self) -> String {
@@ -74,26 +112,12 @@ impl Lobby {
         let (host, port) = split_port(&self.authority);
         format!("{host}:{}", port.unwrap_or("80"))
     }
+}
 
-    fn read_admission(&self, answer: Result<Answer, String>) -> Result<Admission, JoinError> {
-        let url = self.to_string();
-        let Answer { status, body } =
-            answer.map_err(|cause| JoinError::Unreachable { url: url.clone(), cause })?;
-        match (status, serde_json::from_str::<Refusal>(&body)) {
-            (200, _) => serde_json::from_str(&body)
-                .map_err(|_| JoinError::NotALobby { url, cause: "it sent no ticket".to_owned() }),
-            (410, Ok(_)) => Err(JoinError::SeatGone),
-            // A terminal would obey control characters.
-            (_, Ok(refusal)) => {
-                Err(JoinError::Refused(refusal.error.replace(char::is_control, " ")))
-            }
-            (502..=504, Err(_)) => {
-                Err(JoinError::Unreachable { url, cause: format!("its proxy answered {status}") })
-            }
-            (_, Err(_)) => {
-                Err(JoinError::NotALobby { url, cause: format!("it answered {status}") })
-            }
-        }
+/// Leaves the token out, so that it never reaches a log.
+impl fmt::Debug for Lobby {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Lobby").field(&self.to_string()).finish()
     }
 }
 
@@ -110,18 +134,13 @@ fn split_port(authority: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// A request for a seat that has not been answered yet.
-#[derive(Debug)]
-pub struct PendingJoin {
-    lobby: Lobby,
-    answer: Receiver<Result<Answer, String>>,
-}
-
-impl PendingJoin {
-    /// The lobby's answer, once, within ten seconds of asking.
-    pub fn poll(&mut self) -> Option<Result<Admission, JoinError>> {
-        self.answer.try_recv().ok().map(|answer| self.lobby.read_admission(answer))
-    }
+/// Makes any text one segment of a path, or one value of a query.
+fn escape(text: &str) -> String {
+    let each = |byte: u8| match byte.is_ascii_alphanumeric() {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    text.bytes().map(each).collect()
 }
 
 #[cfg(test)]
@@ -154,18 +173,5 @@ mod tests {
             let message = Lobby::new(written).unwrap_err().to_string();
             assert!(message.contains(fault), "{written}: {message}");
         }
-    }
-
-    #[test]
-    fn answers_that_hold_no_ticket_are_told_apart() {
-        let lobby = Lobby::new("localhost").unwrap();
-        let read = |status, body: &str| {
-            lobby.read_admission(Ok(Answer { status, body: body.to_owned() })).unwrap_err()
-        };
-        assert!(matches!(read(200, "<html>"), JoinError::NotALobby { .. }));
-        assert!(matches!(read(404, ""), JoinError::NotALobby { .. }));
-        assert!(matches!(read(502, "Bad Gateway"), JoinError::Unreachable { .. }));
-        assert_eq!(read(410, r#"{"error":"gone"}"#), JoinError::SeatGone);
-        assert_eq!(read(503, r#"{"error":"full\u001b"}"#), JoinError::Refused("full ".into()));
     }
 }
