@@ -154,6 +154,9 @@ impl Client {
         let now = self.now;
         let written = match &mut self.state {
             State::Connecting(attempt) => {
+                if attempt.started_at.is_none() {
+                    attempt.cookie_at = now;
+                }
                 let waited = now - *attempt.started_at.get_or_insert(now);
                 if waited >= self.config.connect_timeout {
                     self.fail(CloseReason::Unreachable);

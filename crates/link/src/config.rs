@@ -27,6 +27,7 @@ pub struct Config {
     pub(crate) max_bulk_bytes: Option<usize>,
     pub(crate) max_connections: usize,
     pub(crate) rate_cap_bytes_per_s: u32,
+    pub(crate) proves_addresses: bool,
 }
 
 impl Config {
@@ -40,6 +41,7 @@ impl Config {
             max_bulk_bytes: None,
             max_connections: MAX_CONNECTIONS,
             rate_cap_bytes_per_s: 1 << 20,
+            proves_addresses: true,
         }
     }
 
@@ -84,6 +86,14 @@ impl Config {
     #[must_use]
     pub fn rate_cap_bytes_per_s(mut self, rate: u32) -> Self {
         self.rate_cap_bytes_per_s = rate.max(MIN_RATE_BYTES_PER_S);
+        self
+    }
+
+    /// Whether a server has a client prove its address before they exchange keys. Turning it off
+    /// saves a round trip, where a relay or a local network vouches for addresses. Default: on.
+    #[must_use]
+    pub fn prove_addresses(mut self, proves: bool) -> Self {
+        self.proves_addresses = proves;
         self
     }
 }

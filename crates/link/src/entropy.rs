@@ -42,6 +42,27 @@ impl Entropy {
     }
 }
 
+/// Draws many seeds from one, for an owner of several endpoints. None tells anything of another.
+pub struct Seeds(Entropy);
+
+impl Seeds {
+    /// The seeds that follow from `seed`.
+    pub fn new(seed: [u8; 32]) -> Self {
+        Self(Entropy::new(seed, "seeds"))
+    }
+
+    /// The next secret bytes.
+    pub fn draw<const N: usize>(&mut self) -> [u8; N] {
+        self.0.array()
+    }
+}
+
+impl core::fmt::Debug for Seeds {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Seeds").finish_non_exhaustive()
+    }
+}
+
 impl snow::types::Random for Entropy {
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), snow::Error> {
         self.fill(bytes);

@@ -68,6 +68,7 @@ pub use address::Address;
 pub use channel::Channel;
 pub use client::{Client, ClientEvent};
 pub use config::{Config, Identity};
+pub use entropy::Seeds;
 pub use error::{CloseReason, ParseError, Refusal, SendError};
 pub use keys::{IssuerKey, PublicKey, SecretKey};
 pub use limits::MAX_DATAGRAM_BYTES;

@@ -23,10 +23,12 @@
 
 mod authority;
 mod lab;
+pub mod mesh;
 mod message;
 mod model;
 mod node;
 mod options;
+mod relay;
 mod replica;
 mod revision;
 mod session;
@@ -43,6 +45,7 @@ pub use lab::{Lab, Player};
 pub use model::{Model, UnknownModel, Unplayable};
 pub use node::{Node, Room, RoomTaken};
 pub use options::{LateInput, Motion, RoomOptions, SessionOptions};
+pub use relay::{Relay, RelayCounts, RelayOptions};
 pub use replica::{EventId, Fate, Notice};
 pub use revision::Revision;
 pub use session::Session;

@@ -34,12 +34,14 @@ impl Policy {
         }
     }
 
-    /// The time between key exchanges, and how far a burst of them may run ahead. For tickets this
-    /// protects the matches' share of the processor; for a code, it limits guessing.
+    /// The time between key exchanges, and how far a burst of them may run ahead. For a code this
+    /// limits guessing; otherwise it protects the matches' share of the processor.
     fn pace(&self) -> (Duration, Duration) {
         match self {
-            Self::Tickets { .. } => (Duration::from_millis(2), Duration::from_millis(128)),
-            Self::Code(_) => (Duration::from_millis(250), Duration::from_secs(8)),
+            Self::Code(code) if !code.is_empty() => {
+                (Duration::from_millis(250), Duration::from_secs(8))
+            }
+            _ => (Duration::from_millis(2), Duration::from_millis(128)),
         }
     }
 }
@@ -60,7 +62,7 @@ impl Server {
             self.reply(from, &Message::Mismatch { nonce, version: VERSION });
             return Err(DropCause::Refused);
         }
-        if !self.cookies.is_valid(self.now, from, nonce, cookie) {
+        if self.config.proves_addresses && !self.cookies.is_valid(self.now, from, nonce, cookie) {
             self.reply(
                 from,
                 &Message::Retry { nonce, cookie: self.cookies.make(self.now, from, nonce) },
