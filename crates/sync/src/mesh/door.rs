@@ -71,7 +71,8 @@ impl Door {
                 }
                 Some(note) => {
                     if let (Note::Welcome { pass, arbitrates, .. }, true) = (&note, self.is_relay) {
-                        (self.pass, self.arbitrates, self.roll_at) = (Some(*pass), *arbitrates, now);
+                        (self.pass, self.arbitrates, self.roll_at) =
+                            (Some(*pass), *arbitrates, now);
                     }
                     return Some(Word::Note(note));
                 }

@@ -27,6 +27,7 @@
 mod code;
 mod door;
 mod error;
+mod gathering;
 mod pairs;
 mod paths;
 mod porter;
@@ -45,6 +46,7 @@ use midlane_link::{Address, Channel, Client, Config, Seeds, SendError, Server, S
 pub use self::code::{BadRoomCode, RoomCode};
 use self::door::Door;
 pub use self::error::MeshError;
+pub use self::gathering::{Attendee, Gathering, Terms};
 use self::pairs::Pairs;
 use self::porter::Porter;
 use self::wire::{DATAGRAM_BYTES, Envelope, Note, PAYLOAD};
@@ -53,6 +55,8 @@ use self::wire::{DATAGRAM_BYTES, Envelope, Note, PAYLOAD};
 pub const MOST_MEMBERS: usize = 96;
 /// A member that a relay has not heard for this long is absent.
 pub(crate) const ABSENCE: Duration = Duration::from_millis(1500);
+/// An idle link is heard every second. A member that has missed three is not waited for.
+const SILENCE: Duration = Duration::from_millis(3500);
 /// How long a newcomer has to reach its first member.
 pub(crate) const ENTRY_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long a dial goes on: an older member may be asleep.
@@ -216,9 +220,11 @@ impl Mesh {
                 let request = Note::Enter { room: self.code.id(), founds };
                 Door::new(Client::with_code(config, "", seeds.draw()), address, Some(request))
             }
-            Venue::Lan(address) => {
-                Door::new(Client::with_code(config.clone(), code, seeds.draw()), address.into(), None)
-            }
+            Venue::Lan(address) => Door::new(
+                Client::with_code(config.clone(), code, seeds.draw()),
+                address.into(),
+                None,
+            ),
         });
     }
 
@@ -320,7 +326,7 @@ impl Mesh {
     }
 
     /// Sets what this member says of itself to every other, present or yet to come.
-    pub(crate) fn set_card(&mut self, card: Vec<u8>) {
+    fn set_card(&mut self, card: Vec<u8>) {
         if card != self.card {
             self.card = card;
             for member in self.members().collect::<Vec<_>>() {
@@ -330,7 +336,7 @@ impl Mesh {
     }
 
     /// What a member last said of itself.
-    pub(crate) fn card(&self, member: Member) -> Option<&[u8]> {
+    fn card(&self, member: Member) -> Option<&[u8]> {
         self.pairs.pairs.get(&member)?.card.as_deref()
     }
 
@@ -350,6 +356,9 @@ impl Mesh {
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mesh").field("code", &self.code).field("me", &self.me).finish_non_exhaustive()
+        f.debug_struct("Mesh")
+            .field("code", &self.code)
+            .field("me", &self.me)
+            .finish_non_exhaustive()
     }
 }

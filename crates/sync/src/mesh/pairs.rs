@@ -103,7 +103,8 @@ impl Pairs {
             };
             self.listener.handle_datagram(now, address, datagram);
             self.drain_listener(Some(from));
-        } else if let Some(Pair { end: End::Dialled { link, .. }, .. }) = self.pairs.get_mut(&from) {
+        } else if let Some(Pair { end: End::Dialled { link, .. }, .. }) = self.pairs.get_mut(&from)
+        {
             link.handle_datagram(now, datagram);
             self.drain_dialled();
         }
@@ -198,7 +199,9 @@ impl Pairs {
                     }
                 }
                 ServerEvent::Message { id, channel, bytes } => {
-                    news.extend(holder(id).map(|from| (from, News::Message(channel, bytes.into()))));
+                    news.extend(
+                        holder(id).map(|from| (from, News::Message(channel, bytes.into()))),
+                    );
                 }
                 ServerEvent::Closed { id, .. } => {
                     if let Some(member) = holder(id) {

@@ -4,10 +4,14 @@ use core::net::{IpAddr, SocketAddr};
 use core::time::Duration;
 
 use super::pairs::Way;
-use super::punch::{Punch, RETRY};
+use super::punch::Punch;
 use super::wire::{Envelope, Note, Token};
 use super::{Member, Mesh};
 
+/// How long a pair stays on the relay before it tries again.
+const RETRY: Duration = Duration::from_secs(15);
+/// The same if the other end did not answer: it may not have known yet that it wants to.
+const UNANSWERED_RETRY: Duration = Duration::from_secs(2);
 /// The most echoes that wait to be sent.
 const MOST_ECHOES: usize = 256;
 
@@ -18,7 +22,7 @@ impl Mesh {
         let mut offers = Vec::new();
         for (&member, pair) in &mut self.pairs.pairs {
             if pair.seeks_a_path() && self.now >= pair.offer_at {
-                pair.offer_at = self.now + RETRY;
+                pair.offer_at = self.now + UNANSWERED_RETRY;
                 let punch = pair.punch.get_or_insert_with(|| Punch::new(self.pairs.seeds.draw()));
                 offers.push((member, punch.token));
             }
@@ -39,14 +43,21 @@ impl Mesh {
         let Some(pair) = self.pairs.pairs.get_mut(&from).filter(|_| self.options.direct) else {
             return;
         };
+        pair.offer_at = self.now + RETRY;
         let is_older = self.me < Some(from);
-        let punch = if is_older { Some(pair.punch.insert(Punch::new(token))) } else { pair.punch.as_mut() };
-        let is_on_loopback = own.is_some_and(|[public, _]| public.is_some_and(|at| at.ip().is_loopback()));
+        let punch =
+            if is_older { Some(pair.punch.insert(Punch::new(token))) } else { pair.punch.as_mut() };
+        let is_on_loopback =
+            own.is_some_and(|[public, _]| public.is_some_and(|at| at.ip().is_loopback()));
         let is_fit = |address: &SocketAddr| match address.ip().to_canonical() {
             IpAddr::V4(ip) if ip.is_broadcast() => false,
-            ip => !ip.is_unspecified() && !ip.is_multicast() && (is_on_loopback || !ip.is_loopback()),
+            ip => {
+                !ip.is_unspecified() && !ip.is_multicast() && (is_on_loopback || !ip.is_loopback())
+            }
         };
-        punch.into_iter().for_each(|punch| punch.start(self.now, offered.iter().copied().filter(is_fit)));
+        punch
+            .into_iter()
+            .for_each(|punch| punch.start(self.now, offered.iter().copied().filter(is_fit)));
         if is_older {
             self.offer(from, token, own.unwrap_or_default());
         }
@@ -78,7 +89,10 @@ impl Mesh {
         }
         self.own_addresses()?;
         let wakes = self.pairs.pairs.values().flat_map(|pair| {
-            [pair.seeks_a_path().then_some(pair.offer_at), pair.punch.as_ref().and_then(Punch::next_wake)]
+            [
+                pair.seeks_a_path().then_some(pair.offer_at),
+                pair.punch.as_ref().and_then(Punch::next_wake),
+            ]
         });
         wakes.flatten().min()
     }

@@ -10,10 +10,7 @@ use midlane_link::{Address, Channel, Server, ServerEvent};
 
 use super::pairs::Pairs;
 use super::wire::Note;
-use super::{ENTRY_TIMEOUT, MOST_MEMBERS, Member, MeshError};
-
-/// An idle link is heard every second, so this is three missed in a row.
-const SILENCE: Duration = Duration::from_millis(3500);
+use super::{ENTRY_TIMEOUT, MOST_MEMBERS, Member, MeshError, SILENCE};
 
 pub(super) struct Porter {
     pub(super) link: Server,
@@ -52,7 +49,8 @@ impl Porter {
         self.expected.retain(|&(member, _, until)| now < until && pairs.stats(member).is_none());
         let linked = pairs.linked().filter_map(|member| Some((member, pairs.address(member)?)));
         let known = linked.chain(self.expected.iter().map(|&(member, at, _)| (member, at)));
-        let roster: Vec<_> = known.map(|(member, at)| (member, Some(at))).chain([(me, None)]).collect();
+        let roster: Vec<_> =
+            known.map(|(member, at)| (member, Some(at))).chain([(me, None)]).collect();
         if roster.len() >= MOST_MEMBERS {
             return None;
         }
@@ -65,6 +63,7 @@ impl Porter {
 
 /// The address of the oldest member that is heard, unless that is `me`.
 pub(super) fn elder(me: Member, pairs: &Pairs) -> Option<SocketAddr> {
-    let is_heard = |&member: &Member| pairs.stats(member).is_some_and(|link| link.silence < SILENCE);
+    let is_heard =
+        |&member: &Member| pairs.stats(member).is_some_and(|link| link.silence < SILENCE);
     pairs.linked().filter(|&member| member < me).filter(is_heard).find_map(|m| pairs.address(m))
 }

@@ -171,7 +171,8 @@ impl Mesh {
             return;
         }
         let direct: Vec<_> = self.members().filter(|&each| self.address(each).is_some()).collect();
-        let is_cut_off = door.verdict(self.now, Some(me)).is_some() && error != MeshError::RelayStopped;
+        let is_cut_off =
+            door.verdict(self.now, Some(me)).is_some() && error != MeshError::RelayStopped;
         if is_cut_off || direct.is_empty() {
             return self.end(error);
         }
@@ -180,7 +181,9 @@ impl Mesh {
 
     fn greet(&mut self, member: Member) {
         (self.is_inside, self.deadline) = (true, None);
-        if let Some(door) = self.door.as_mut().filter(|door| door.is_relay && Some(member) > self.me) {
+        if let Some(door) =
+            self.door.as_mut().filter(|door| door.is_relay && Some(member) > self.me)
+        {
             door.tell(&Note::Vouch { member });
         }
         if !self.card.is_empty() {

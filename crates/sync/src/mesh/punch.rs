@@ -11,8 +11,6 @@ use super::wire::Token;
 /// How long both ends probe after an offer, and the pause between probes.
 const ATTEMPT: Duration = Duration::from_secs(3);
 const PROBE_GAP: Duration = Duration::from_millis(100);
-/// How long a pair stays on the relay before it tries again.
-pub(super) const RETRY: Duration = Duration::from_secs(15);
 /// A path in use is checked at this pace, and faster once an echo is overdue.
 const CHECK_GAP: Duration = Duration::from_millis(250);
 const OVERDUE: Duration = Duration::from_millis(450);
@@ -69,7 +67,8 @@ impl Punch {
         }
         match &self.path {
             Some((path, echo_at)) => {
-                self.probe_at = now + if now >= *echo_at + OVERDUE { OVERDUE_GAP } else { CHECK_GAP };
+                self.probe_at =
+                    now + if now >= *echo_at + OVERDUE { OVERDUE_GAP } else { CHECK_GAP };
                 core::slice::from_ref(path)
             }
             None => {

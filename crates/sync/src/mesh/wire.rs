@@ -247,7 +247,8 @@ mod tests {
     #[test]
     fn a_note_reads_back_whole_and_not_when_cut_or_padded() {
         let roster = ["10.0.0.1:7", "[::1]:9", ""].map(|text| (Member(3), text.parse().ok()));
-        let note = Note::Welcome { you: Member(9), pass: 300, arbitrates: true, roster: roster.into() };
+        let note =
+            Note::Welcome { you: Member(9), pass: 300, arbitrates: true, roster: roster.into() };
         let bytes = note.to_bytes();
         assert_eq!(Note::read(&bytes), Some(note));
         assert!((0..bytes.len()).all(|cut| Note::read(&bytes[..cut]).is_none()));

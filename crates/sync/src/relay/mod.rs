@@ -197,7 +197,9 @@ impl Relay {
             self.counts.over_quota += u64::from(is_within.flatten().is_none());
         } else if let Some(Note::Enter { room, founds }) = Note::read(bytes) {
             match self.enter(now, id, room, founds) {
-                Ok(member) => self.callers[id.index()] = Some(Caller { id, place: Some((room, member)) }),
+                Ok(member) => {
+                    self.callers[id.index()] = Some(Caller { id, place: Some((room, member)) })
+                }
                 Err(error) => self.link.close(id, error.code()),
             }
         }
@@ -217,7 +219,8 @@ impl Relay {
             true => drop(self.rooms.insert(room, Room::default())),
             false => {}
         }
-        self.in_room(room, |room, link| room.enter(now, id, link, &options)).ok_or(MeshError::NoRoom)?
+        self.in_room(room, |room, link| room.enter(now, id, link, &options))
+            .ok_or(MeshError::NoRoom)?
     }
 
     /// Acts on a room, and then reschedules it, or forgets it if it is empty.

@@ -21,9 +21,14 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 
 enum Standing {
     /// It knows the room's id, which is public, and has yet to show a member that it knows the code.
-    Stranger { until: Duration, held: Vec<(Channel, Vec<u8>)> },
+    Stranger {
+        until: Duration,
+        held: Vec<(Channel, Vec<u8>)>,
+    },
     Admitted,
-    Leaving { until: Duration },
+    Leaving {
+        until: Duration,
+    },
 }
 
 struct Place {
@@ -92,7 +97,13 @@ impl Room {
     }
 
     /// Counts `bytes` against a member's quota, and says whether they are within it.
-    pub(super) fn charge(&mut self, now: Duration, member: Member, bytes: usize, quota: u32) -> bool {
+    pub(super) fn charge(
+        &mut self,
+        now: Duration,
+        member: Member,
+        bytes: usize,
+        quota: u32,
+    ) -> bool {
         let Some(place) = self.places.get_mut(&member) else { return false };
         let is_stranger = matches!(place.standing, Standing::Stranger { .. });
         let rate = if is_stranger { quota.min(STRANGER_BYTES_PER_S) } else { quota };
@@ -140,7 +151,9 @@ impl Room {
 
     /// Closes the turns that are due, and dismisses those whose time is up.
     pub(super) fn advance(&mut self, now: Duration, link: &mut Server) {
-        for place in self.places.values().filter(|place| place.deadline().is_some_and(|at| now >= at)) {
+        for place in
+            self.places.values().filter(|place| place.deadline().is_some_and(|at| now >= at))
+        {
             link.close(place.id, MeshError::Unreachable.code());
         }
         self.turns.advance(now, &mut |to, on, bytes| send(&self.places, link, to, on, bytes));
@@ -164,8 +177,10 @@ impl Room {
     }
 
     fn send_roll(&self, id: ConnectionId, link: &mut Server) {
-        let is_heard = |place: &Place| link.stats(place.id).is_some_and(|link| link.silence < ABSENCE);
-        let absent = self.places.iter().filter(|(_, place)| !is_heard(place)).map(|(&member, _)| member);
+        let is_heard =
+            |place: &Place| link.stats(place.id).is_some_and(|link| link.silence < ABSENCE);
+        let absent =
+            self.places.iter().filter(|(_, place)| !is_heard(place)).map(|(&member, _)| member);
         let you = match link.address(id) {
             Some(midlane_link::Address::Udp(address)) => Some(address),
             _ => None,
@@ -175,12 +190,21 @@ impl Room {
     }
 
     fn admitted(&self) -> impl Iterator<Item = (Member, &Place)> {
-        self.places.iter().map(|(&member, place)| (member, place)).filter(|(_, place)| place.is_admitted())
+        self.places
+            .iter()
+            .map(|(&member, place)| (member, place))
+            .filter(|(_, place)| place.is_admitted())
     }
 }
 
 /// A message that the link cannot take is as good as lost.
-fn send(places: &BTreeMap<Member, Place>, link: &mut Server, to: Member, on: Channel, bytes: &[u8]) {
+fn send(
+    places: &BTreeMap<Member, Place>,
+    link: &mut Server,
+    to: Member,
+    on: Channel,
+    bytes: &[u8],
+) {
     if let Some(place) = places.get(&to).filter(|place| place.is_admitted()) {
         _ = link.send(place.id, on, &[&[PAYLOAD], bytes].concat());
     }

@@ -7,6 +7,7 @@ mod clock;
 mod duel;
 mod events;
 mod inputs;
+mod mesh;
 mod picture;
 mod prediction;
 mod replication;
