@@ -15,6 +15,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What the rules tell the presentation, to be heard or seen once. `()` if there is nothing.
     type Event: State;
 
+    /// Tells this game's replays from those of other games. Keep it for ever.
+    const NAME: &'static str = "";
+    /// Raise it with each release in which the same frames may lead to another world. A replay of
+    /// another version still shows, and says that it cannot be verified, instead of failing to.
+    const RULES_VERSION: u32 = 0;
+
     /// Fills an empty world for a new match. Only the authority runs it.
     fn setup(&self, world: &mut Self::World, step: &Step<Self>);
 
@@ -38,6 +44,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Whether a player may [pick](Setup::pick) this. Zero leaves the choice to the rules.
     fn is_valid_pick(&self, pick: u32) -> bool {
         pick == 0
+    }
+
+    /// Whether the game's client could ever give `input`. A report of an offline battle that holds
+    /// another is refused. `step` must still be safe with any input.
+    fn is_valid_input(&self, _input: &Self::Input) -> bool {
+        true
     }
 
     /// The files that the content was loaded from, if it was.

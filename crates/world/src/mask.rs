@@ -74,6 +74,16 @@ impl Mask {
         slots_of(self.words.iter().enumerate().map(|(index, word)| word & !other.word(index)))
     }
 
+    /// The first slot at or after `start` that is in only one of the two sets.
+    #[inline]
+    pub fn first_difference(&self, other: &Self, start: usize) -> Option<usize> {
+        (start / 64..self.words.len()).find_map(|index| {
+            let wanted = if index == start / 64 { !0 << (start % 64) } else { !0 };
+            let differing = (self.words[index] ^ other.word(index)) & wanted;
+            (differing != 0).then(|| index * 64 + differing.trailing_zeros() as usize)
+        })
+    }
+
     /// The slots from `64 * index` on; none past the set's room.
     #[inline]
     pub(crate) fn word(&self, index: usize) -> u64 {

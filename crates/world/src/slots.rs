@@ -134,6 +134,22 @@ impl Slots {
         }
     }
 
+    /// Its form in a replay, which every later release must read.
+    #[doc(hidden)]
+    pub fn to_bytes(self) -> Vec<u8> {
+        let Self { seats, teams, per_seat, per_team, neutral } = self;
+        [[seats, teams], per_seat.to_le_bytes(), per_team.to_le_bytes(), neutral.to_le_bytes()].concat()
+    }
+
+    /// The inverse of [`to_bytes`](Self::to_bytes); none unless a world can have these slots.
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (&[[seats, teams], per_seat, per_team, neutral], []) = bytes.as_chunks() else { return None };
+        let [per_seat, per_team, neutral] = [per_seat, per_team, neutral].map(u16::from_le_bytes);
+        let slots = Self { seats, teams, per_seat, per_team, neutral };
+        (seats > 0 && teams > 0 && slots.len() <= Self::MOST).then_some(slots)
+    }
+
     /// The slots of `owner`: a range, and the step within it. Empty if there is no such owner.
     pub(crate) fn range(self, owner: Owner) -> (Range<usize>, usize) {
         match owner {

@@ -40,8 +40,9 @@ impl Sight {
         self.entities.contains(entity) && self.slots_seen(team).contains(entity.slot())
     }
 
+    /// The slots that `team` saw.
     #[inline]
-    pub(super) fn slots_seen(&self, team: Option<Team>) -> &Mask {
+    pub fn slots_seen(&self, team: Option<Team>) -> &Mask {
         team.map_or(&self.entities.present, |team| &self.seen[usize::from(team.0)])
     }
 }
