@@ -22,6 +22,7 @@
 #![warn(clippy::float_arithmetic)]
 
 mod authority;
+pub mod battle;
 mod lab;
 pub mod mesh;
 mod message;
@@ -29,6 +30,7 @@ mod model;
 mod node;
 mod options;
 mod relay;
+pub mod replay;
 mod replica;
 mod revision;
 mod session;

@@ -61,6 +61,11 @@ impl<G: Game> Room<G> {
     pub fn connected(&self) -> impl Iterator<Item = Seat> {
         self.0.peers().filter_map(|(_, seat)| seat)
     }
+
+    /// The rest of the replay of a room that has been closed, if it [recorded](RoomOptions::record).
+    pub fn poll_replay(&mut self) -> Option<Vec<u8>> {
+        self.0.poll_replay()
+    }
 }
 
 /// A room of that number is already open.
@@ -101,7 +106,8 @@ impl<G: Game> Node<G> {
 
     /// Ends a match, finished or not, and dismisses its clients.
     pub fn close(&mut self, room: u64) -> Option<Room<G>> {
-        let closed = self.rooms.remove(&room)?;
+        let mut closed = self.rooms.remove(&room)?;
+        closed.0.finish_replay();
         for member in closed.0.peers().filter_map(|(peer, _)| self.members[peer].take()) {
             self.link.close(member.id, Disconnect::NoMatch.code());
         }
@@ -154,6 +160,12 @@ impl<G: Game> Node<G> {
     /// A room whose match has ended, with its number. It is closed.
     pub fn poll_finished(&mut self) -> Option<(u64, Room<G>)> {
         self.finished.pop_front()
+    }
+
+    /// The next part of each open room's replay, to append to its file. A room that
+    /// [records](RoomOptions::record) has one every four seconds, so ask about once a second.
+    pub fn poll_replays(&mut self) -> impl Iterator<Item = (u64, Vec<u8>)> {
+        self.rooms.iter_mut().filter_map(|(&number, room)| Some((number, room.poll_replay()?)))
     }
 
     /// When [`advance`](Self::advance) or [`poll_datagram`](Self::poll_datagram) next has work.

@@ -24,6 +24,8 @@ pub struct RoomOptions {
     /// How far behind the match spectators watch, or none to admit no spectators. They are served
     /// by a second simulation, which doubles the cost of a tick. Default: none.
     pub spectator_delay: Option<Duration>,
+    /// Whether to record a [replay](crate::replay), whose bytes must then be polled. Default: no.
+    pub record: bool,
 }
 
 impl Default for RoomOptions {
@@ -36,6 +38,7 @@ impl Default for RoomOptions {
             bot_after: Duration::from_secs(3),
             most_view_delay: Duration::from_millis(400),
             spectator_delay: None,
+            record: false,
         }
     }
 }

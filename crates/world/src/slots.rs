@@ -138,13 +138,16 @@ impl Slots {
     #[doc(hidden)]
     pub fn to_bytes(self) -> Vec<u8> {
         let Self { seats, teams, per_seat, per_team, neutral } = self;
-        [[seats, teams], per_seat.to_le_bytes(), per_team.to_le_bytes(), neutral.to_le_bytes()].concat()
+        [[seats, teams], per_seat.to_le_bytes(), per_team.to_le_bytes(), neutral.to_le_bytes()]
+            .concat()
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes); none unless a world can have these slots.
     #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (&[[seats, teams], per_seat, per_team, neutral], []) = bytes.as_chunks() else { return None };
+        let (&[[seats, teams], per_seat, per_team, neutral], []) = bytes.as_chunks() else {
+            return None;
+        };
         let [per_seat, per_team, neutral] = [per_seat, per_team, neutral].map(u16::from_le_bytes);
         let slots = Self { seats, teams, per_seat, per_team, neutral };
         (seats > 0 && teams > 0 && slots.len() <= Self::MOST).then_some(slots)

@@ -26,6 +26,7 @@ use self::{
 use crate::{
     Disconnect, InputCounts, LateInput, RoomOptions,
     message::{Control, InputHeader, Welcome},
+    replay::Recorder,
     revision::Bulletin,
     time::{MS, Micros, duration, micros, ticks_in},
 };
@@ -56,6 +57,7 @@ pub struct Authority<G: Game> {
     outcome: Option<Outcome>,
     counts: InputCounts,
     bulletin: Bulletin,
+    recorder: Option<Recorder<G>>,
 }
 
 impl<G: Game> Authority<G> {
@@ -76,6 +78,7 @@ impl<G: Game> Authority<G> {
             outcome: None,
             counts: InputCounts::default(),
             bulletin: Bulletin::default(),
+            recorder: options.record.then(|| Recorder::new(start)),
             timeline,
             options,
         }
@@ -217,6 +220,7 @@ impl<G: Game> Authority<G> {
             }
             self.players.witness(&self.timeline.confirmed);
             self.gallery.iter_mut().for_each(|gallery| gallery.record(&frame));
+            self.recorder.iter_mut().for_each(|each| each.record(&frame, &self.timeline.confirmed));
             self.outcome = self.timeline.confirmed.outcome();
             self.spare = Some(frame);
         }
@@ -286,5 +290,16 @@ impl<G: Game> Authority<G> {
     /// Changes the world, from outside the rules.
     pub fn arrange(&mut self, change: impl FnOnce(&mut G::World)) {
         self.timeline.arrange(change);
+        self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.timeline.confirmed));
+    }
+
+    /// The next part of the replay, if it records one.
+    pub fn poll_replay(&mut self) -> Option<Vec<u8>> {
+        self.recorder.as_mut()?.poll_bytes()
+    }
+
+    /// Ends the replay at the last confirmed tick.
+    pub fn finish_replay(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.finish(&self.timeline.confirmed));
     }
 }

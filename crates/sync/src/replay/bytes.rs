@@ -3,7 +3,7 @@
 use midlane_world::wire::Malformed;
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 
-/// The most that a head, or content, may inflate to.
+/// The most that a head, or a snapshot, may inflate to.
 const MOST_INFLATED_BYTES: usize = 64 << 20;
 
 #[derive(Default)]

@@ -104,7 +104,9 @@ pub(super) fn read(file: &[u8]) -> Result<(Vec<Chunk>, Stop), OpenError> {
     let mut chunks = Vec::new();
     let stop = loop {
         let start = file.len() - rest.len() + HEADER_BYTES;
-        let Some((header, after)) = rest.split_first_chunk::<HEADER_BYTES>() else { break Stop::Cut };
+        let Some((header, after)) = rest.split_first_chunk::<HEADER_BYTES>() else {
+            break Stop::Cut;
+        };
         let word = |at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|byte| header[at + byte]));
         let (first, ticks, len) = (word(1), word(5) as u16, word(7) as usize);
         if word(15) != checksum(&header[..15]) || first > u32::MAX - 2 * u32::from(u16::MAX) {

@@ -85,7 +85,8 @@ fn diff_heads(left: &Replay, right: &Replay) -> Vec<String> {
         ]
     });
     let differing = ours.iter().zip(&theirs).filter(|(ours, theirs)| ours != theirs);
-    let mut found: Vec<_> = differing.map(|((what, a), (_, b))| format!("{what}: {a} against {b}")).collect();
+    let mut found: Vec<_> =
+        differing.map(|((what, a), (_, b))| format!("{what}: {a} against {b}")).collect();
     let [ours, theirs] = [left, right].map(|replay| &replay.0.head);
     if (&ours.world.tables, &ours.command) != (&theirs.world.tables, &theirs.command) {
         found.push("their worlds or inputs have other fields or sizes".into());
@@ -103,9 +104,11 @@ fn frames(replay: &Replay) -> impl Iterator<Item = (u32, Vec<u8>, u16)> {
     let chunks = index.chunks.iter().filter(|chunk| chunk.kind == kind::FRAMES);
     chunks.take_while(|chunk| chunk.state != Condition::Damaged).flat_map(|chunk: &Chunk| {
         let mut frames = FrameCoder::new(&index.head.command, index.head.setup.seats());
-        let mut decoder = Decoder::new(chunk.body(&index.file).get(size_of::<u64>()..).unwrap_or_default());
-        (chunk.first + 1..=chunk.last())
-            .map_while(move |at| frames.read(&mut decoder).map(|check| (at, frames.commands.clone(), check)))
+        let mut decoder =
+            Decoder::new(chunk.body(&index.file).get(size_of::<u64>()..).unwrap_or_default());
+        (chunk.first + 1..=chunk.last()).map_while(move |at| {
+            frames.read(&mut decoder).map(|check| (at, frames.commands.clone(), check))
+        })
     })
 }
 
@@ -113,7 +116,9 @@ fn diff_frames(left: &Replay, right: &Replay, comparison: &mut Comparison) {
     let (head, mut others) = (&left.0.head, frames(right).peekable());
     for (at, commands, check) in frames(left) {
         while others.next_if(|other| other.0 < at).is_some() {}
-        let Some((_, theirs, their_check)) = others.next_if(|other| other.0 == at) else { continue };
+        let Some((_, theirs, their_check)) = others.next_if(|other| other.0 == at) else {
+            continue;
+        };
         if comparison.command.is_none() && commands != theirs {
             comparison.command = diff_commands(head.tick(at), &head.command, &commands, &theirs);
         }
@@ -123,9 +128,15 @@ fn diff_frames(left: &Replay, right: &Replay, comparison: &mut Comparison) {
     }
 }
 
-fn diff_commands(tick: Tick, layout: &RowLayout, left: &[u8], right: &[u8]) -> Option<CommandDifference> {
+fn diff_commands(
+    tick: Tick,
+    layout: &RowLayout,
+    left: &[u8],
+    right: &[u8],
+) -> Option<CommandDifference> {
     let rows = left.chunks(layout.stride).zip(right.chunks(layout.stride));
-    let (seat, (left, right)) = (0..).map(Seat).zip(rows).find(|(_, (left, right))| left != right)?;
+    let (seat, (left, right)) =
+        (0..).map(Seat).zip(rows).find(|(_, (left, right))| left != right)?;
     let scalar = layout.scalars.iter().find(|scalar| scalar.read(left) != scalar.read(right))?;
     let [left, right] = [left, right].map(|row| show(scalar, scalar.read(row)));
     Some(CommandDifference { tick, seat, field: scalar.path.clone(), left, right })

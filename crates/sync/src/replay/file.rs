@@ -191,7 +191,8 @@ impl Replay {
 
     /// What its parts take of its file.
     pub fn sizes(&self) -> Sizes {
-        let of = |kind| self.0.chunks.iter().filter(|each| each.kind == kind).map(Chunk::size).sum();
+        let of =
+            |kind| self.0.chunks.iter().filter(|each| each.kind == kind).map(Chunk::size).sum();
         let (frames, starts): (usize, usize) = (of(kind::FRAMES), of(kind::START));
         Sizes {
             frames: frames + starts,

@@ -33,7 +33,7 @@ impl Head {
             rules: Rules::of::<G>(),
             engine: env!("CARGO_PKG_VERSION").into(),
             setup: *simulation.setup(),
-            world: Layout::of(simulation.world(), Detail::Shown),
+            world: Layout::of(simulation.world()),
             command: command_layout::<G::Input>(),
             event: RowLayout::of::<G::Event>(Detail::Shown),
         }
@@ -72,8 +72,10 @@ impl Head {
             let fits = capacity.is_none_or(|capacity| capacity <= Slots::MOST);
             fits.then_some(TableLayout { name, capacity, row }).ok_or(Malformed)
         })?;
-        let size = |table: &TableLayout| table.capacity.unwrap_or(1) as u64 * table.row.stride as u64;
-        if tables.iter().map(size).sum::<u64>() > MOST_WORLD_BYTES || slots.seats() != setup.seats() {
+        let size =
+            |table: &TableLayout| table.capacity.unwrap_or(1) as u64 * table.row.stride as u64;
+        if tables.iter().map(size).sum::<u64>() > MOST_WORLD_BYTES || slots.seats() != setup.seats()
+        {
             return Err(Malformed);
         }
         let command = read_row(input, MOST_MESSAGE_BYTES)?;

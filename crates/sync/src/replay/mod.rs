@@ -38,7 +38,9 @@ mod recorder;
 mod rows;
 pub(crate) mod rules;
 mod scenes;
+mod snapshot;
 mod stills;
+pub(crate) mod tween;
 mod verify;
 mod viewer;
 

@@ -69,13 +69,17 @@ impl<G: Game> Projector<G> {
                 // For the events in what is left of it.
                 self.read_past(u32::MAX);
             }
-            if self.reel != Some(wanted) || (at < self.earlier.0 && self.earlier.0 > self.replay.0.reels[wanted].first) {
+            if self.reel != Some(wanted)
+                || (at < self.earlier.0 && self.earlier.0 > self.replay.0.reels[wanted].first)
+            {
                 self.load(wanted);
             }
             self.read_past(at);
         }
         if core::mem::take(&mut self.is_stale) {
-            for (scene, world) in [&self.earlier.1, &self.reader.scene].into_iter().zip(&mut self.worlds) {
+            for (scene, world) in
+                [&self.earlier.1, &self.reader.scene].into_iter().zip(&mut self.worlds)
+            {
                 let fog = self.fog.map(|team| (team, &scene.seen[usize::from(team.0)]));
                 self.translation.develop(&scene.still, fog, world);
             }
@@ -100,7 +104,9 @@ impl<G: Game> Projector<G> {
     fn read_past(&mut self, at: u32) {
         let replay = self.replay.clone();
         let Some(reel) = self.reel.map(|reel| &replay.0.reels[reel]) else { return };
-        while self.reader.at <= at && (self.earlier.0 < self.reader.at || self.reader.has_more(reel)) {
+        while self.reader.at <= at
+            && (self.earlier.0 < self.reader.at || self.reader.has_more(reel))
+        {
             // The reader overwrites the whole of its scene, unless it has no other to read.
             self.earlier.0 = self.reader.at;
             core::mem::swap(&mut self.earlier.1, &mut self.reader.scene);
@@ -114,14 +120,18 @@ impl<G: Game> Projector<G> {
     }
 
     fn queue_events(&mut self) {
-        let (head, (since, earlier), later) = (&self.replay.0.head, &self.earlier, &self.reader.scene);
+        let (head, (since, earlier), later) =
+            (&self.replay.0.head, &self.earlier, &self.reader.scene);
         for (index, &(after, source)) in later.events.origins.iter().enumerate() {
             let source = Entity::from_bits(source);
             let sees = |team: Team| {
-                [earlier, later].iter().any(|scene| scene.seen[usize::from(team.0)].contains(source.slot()))
+                [earlier, later]
+                    .iter()
+                    .any(|scene| scene.seen[usize::from(team.0)].contains(source.slot()))
             };
             if source.is_none() || self.fog.is_none_or(sees) {
-                let event = self.event_translation.read(&later.events.rows[index * head.event.stride..]);
+                let event =
+                    self.event_translation.read(&later.events.rows[index * head.event.stride..]);
                 self.events.drain(..(self.events.len() + 1).saturating_sub(MOST_EVENTS));
                 self.events.push_back(Emitted { tick: head.tick(*since) + after, source, event });
             }

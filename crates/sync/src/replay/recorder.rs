@@ -11,7 +11,7 @@ use super::{
     frames::FrameWriter,
     head::Head,
     scenes::{Camera, SceneCoder},
-    stills,
+    snapshot,
 };
 
 const SCENE_INTERVAL_MS: u32 = 100;
@@ -96,7 +96,9 @@ impl<G: Game> Recorder<G> {
     /// Goes on from a snapshot of `simulation`, whose world has been changed from outside the rules.
     /// [`Verified::snapshots`](super::Verified::snapshots) counts these.
     pub fn restart(&mut self, simulation: &Simulation<G>) {
-        if let Some(tracks) = self.tracks.as_mut().filter(|tracks| elapsed(simulation) >= tracks.last) {
+        if let Some(tracks) =
+            self.tracks.as_mut().filter(|tracks| elapsed(simulation) >= tracks.last)
+        {
             tracks.note_content(simulation, &mut self.waiting);
             tracks.close(&mut self.waiting);
             tracks.start(simulation, true, &mut self.waiting);
@@ -136,7 +138,7 @@ impl<G: Game> Tracks<G> {
         (self.last, self.hash) = (elapsed(simulation), simulation.world().hash());
         let mut body = self.hash.to_le_bytes().to_vec();
         if needs_snapshot {
-            body.extend(stills::snapshot(simulation.world()));
+            body.extend(snapshot::take(simulation.world()));
         }
         container::write(file, kind::START, self.last..self.last, &body);
         self.open(simulation);
@@ -173,7 +175,8 @@ impl<G: Game> Tracks<G> {
 
     fn shoot(&mut self, simulation: &Simulation<G>) {
         self.camera.look(simulation);
-        let coded = self.scenes.code(&mut self.encoder, self.last - self.last_scene, &self.camera.scene);
+        let coded =
+            self.scenes.code(&mut self.encoder, self.last - self.last_scene, &self.camera.scene);
         coded.expect("a scene fits its own layout");
         self.camera.scene.events.clear();
         self.last_scene = self.last;

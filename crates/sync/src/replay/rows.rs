@@ -73,10 +73,12 @@ impl RowCoder {
                 let wanted = if C::WRITES { scalar.read(new) >> scalar.shift } else { old };
                 changed = coder.bit(&mut changes[usize::from(changed)], wanted != old);
                 if changed {
-                    let way = scalar.signed(wanted.wrapping_sub(old) << scalar.shift) >> scalar.shift;
+                    let way =
+                        scalar.signed(wanted.wrapping_sub(old) << scalar.shift) >> scalar.shift;
                     let falls = coder.bit(falls, way < 0);
                     let steps = coder.positive(&mut self.sizes[*sizes], way.unsigned_abs());
-                    let value = if falls { old.wrapping_sub(steps) } else { old.wrapping_add(steps) };
+                    let value =
+                        if falls { old.wrapping_sub(steps) } else { old.wrapping_add(steps) };
                     scalar.write(row, value << scalar.shift);
                 }
             }

@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Game, Simulation, Team,
-    wire::{Detail, Layout, Malformed, Mask, Plate, RowLayout, Sight, Still, value_bytes},
+    wire::{Layout, Malformed, Mask, Plate, RowLayout, Sight, Still, value_bytes},
 };
 
 use super::{
@@ -62,7 +62,7 @@ impl<G: Game> Camera<G> {
     pub(super) fn new(head: &Head) -> Self {
         Self {
             scene: Scene::new(&head.world),
-            plate: Plate::new(&head.world, Detail::Shown),
+            plate: Plate::new(&head.world),
             sight: Sight::new(head.world.slots),
             event_bits: head.event.kept_bits(),
         }
@@ -73,7 +73,9 @@ impl<G: Game> Camera<G> {
         let Events { origins, rows } = &mut self.scene.events;
         for emitted in simulation.events() {
             origins.push((after, emitted.source.to_bits()));
-            rows.extend(value_bytes(&emitted.event).iter().zip(&self.event_bits).map(|(a, b)| a & b));
+            rows.extend(
+                value_bytes(&emitted.event).iter().zip(&self.event_bits).map(|(a, b)| a & b),
+            );
         }
     }
 
@@ -107,7 +109,8 @@ struct EventCoder {
 impl SceneCoder {
     pub(super) fn new(head: &Head) -> Self {
         let slots = head.world.slots;
-        let seen = (0..slots.teams()).map(|_| (Mask::new(slots.len()), MaskCoder::new(slots.len())));
+        let seen =
+            (0..slots.teams()).map(|_| (Mask::new(slots.len()), MaskCoder::new(slots.len())));
         Self {
             stills: StillCoder::new(&head.world),
             seen: seen.collect(),
@@ -128,7 +131,12 @@ impl SceneCoder {
     }
 
     /// Codes `new`, which comes `gap` ticks after the scene before, and gives that gap.
-    pub(super) fn code(&mut self, coder: &mut impl Coder, gap: u32, new: &Scene) -> Result<u32, Malformed> {
+    pub(super) fn code(
+        &mut self,
+        coder: &mut impl Coder,
+        gap: u32,
+        new: &Scene,
+    ) -> Result<u32, Malformed> {
         let gap = coder.count(&mut self.gaps, gap);
         self.events.code(coder, &new.events)?;
         self.stills.code(coder, &new.still)?;

@@ -1,13 +1,9 @@
 //! What turns one still of a world into another.
 
-use midlane_world::{
-    Simulation, Tick, World,
-    wire::{Detail, Layout, Malformed, Mask, Plate, Still, Translation},
-    Game,
-};
+use midlane_world::wire::{Layout, Malformed, Mask, Still};
 
 use super::{
-    coder::{Chance, Coder, Decoder, Encoder, Sizes},
+    coder::{Chance, Coder, Sizes},
     rows::RowCoder,
 };
 
@@ -102,14 +98,17 @@ impl StillCoder {
     pub(super) fn code<C: Coder>(&mut self, coder: &mut C, new: &Still) -> Result<(), Malformed> {
         self.alive.code(coder, &mut self.still.alive, &new.alive, |_| {})?;
         self.code_generations(coder, &new.generations)?;
-        for ((table, old), new) in self.tables.iter_mut().zip(&mut self.still.tables).zip(&new.tables) {
+        for ((table, old), new) in
+            self.tables.iter_mut().zip(&mut self.still.tables).zip(&new.tables)
+        {
             let stride = table.rows.stride;
             let empty = |slot: usize| old.bytes[slot * stride..][..stride].fill(0);
             table.present.code(coder, &mut old.present, &new.present, empty)?;
             let mut changed = false;
             for start in old.present.iter().map(|slot| slot * stride) {
                 let (row, new) = (&mut old.bytes[start..][..stride], &new.bytes[start..][..stride]);
-                changed = coder.bit(&mut table.changes[usize::from(changed)], C::WRITES && row != new);
+                changed =
+                    coder.bit(&mut table.changes[usize::from(changed)], C::WRITES && row != new);
                 if changed {
                     table.rows.code(coder, row, new);
                 }
@@ -129,27 +128,4 @@ impl StillCoder {
         }
         Ok(())
     }
-}
-
-/// Every bit of `world`, for a build with the same schema to [`restore`].
-pub(super) fn snapshot<W: World>(world: &W) -> Vec<u8> {
-    let layout = Layout::of(world, Detail::Exact);
-    let (mut still, mut encoder) = (Still::new(&layout), Encoder::new());
-    Plate::new(&layout, Detail::Exact).expose(world, &mut still);
-    StillCoder::new(&layout).code(&mut encoder, &still).expect("a still fits its own layout");
-    encoder.finish()
-}
-
-/// Puts `simulation` at a [`snapshot`] that was taken after `tick`.
-pub(super) fn restore<G: Game>(
-    simulation: &mut Simulation<G>,
-    snapshot: &[u8],
-    tick: Tick,
-) -> Result<(), Malformed> {
-    let layout = Layout::of(simulation.world(), Detail::Exact);
-    let (mut stills, mut world) = (StillCoder::new(&layout), G::World::new(layout.slots));
-    stills.code(&mut Decoder::new(snapshot), &Still::new(&layout))?;
-    Translation::new(&layout).develop(&stills.still, None, &mut world);
-    simulation.restore(&world, tick);
-    Ok(())
 }

@@ -13,7 +13,7 @@ use super::{
     frames::{FrameReader, check_of},
     head::Head,
     scenes::{Camera, SceneReader},
-    stills,
+    snapshot,
 };
 
 /// What came of simulating a replay.
@@ -110,7 +110,9 @@ impl Replay {
                 (kind::SCENES, _) if reel.is_some() => return Err(run.damaged()),
                 (kind::SCENES, _) => reel = Some(chunk),
                 (kind::FRAMES, _) => run.play(chunk, reel.take().ok_or(run.damaged())?)?,
-                (_, Condition::Damaged) => return Err(VerifyError::Damaged(index.head.tick(chunk.first))),
+                (_, Condition::Damaged) => {
+                    return Err(VerifyError::Damaged(index.head.tick(chunk.first)));
+                }
                 (kind::START, Condition::Sound) => run.start(chunk)?,
                 _ => {}
             }
@@ -177,7 +179,8 @@ impl<'a, G: Game> Run<'a, G> {
         let (&hash, snapshot) = body.filter(|_| chunk.first >= self.at).ok_or(self.damaged())?;
         if !snapshot.is_empty() {
             self.swap_content(chunk.first)?;
-            stills::restore(&mut self.simulation, snapshot, tick).map_err(|_| VerifyError::Damaged(tick))?;
+            snapshot::restore(&mut self.simulation, snapshot, tick)
+                .map_err(|_| VerifyError::Damaged(tick))?;
             (self.at, self.snapshots) = (chunk.first, self.snapshots + 1);
         }
         let is_true = self.simulation.world().hash() == u64::from_le_bytes(hash);
@@ -186,7 +189,8 @@ impl<'a, G: Game> Run<'a, G> {
 
     /// Simulates the `frames` of a chunk, and compares the scenes of its `reel`.
     fn play(&mut self, frames: &Chunk, reel: &Chunk) -> Result<(), VerifyError> {
-        let is_in_place = frames.first == self.at && reel.first == self.at && reel.ticks <= frames.ticks;
+        let is_in_place =
+            frames.first == self.at && reel.first == self.at && reel.ticks <= frames.ticks;
         let (&hash, bytes) = match frames.body(&self.index.file).split_first_chunk() {
             None if frames.state == Condition::Cut => return Ok(()),
             parts => parts.filter(|_| is_in_place).ok_or(self.damaged())?,
@@ -270,8 +274,10 @@ impl<G: Game> Contents<'_, G> {
         }
         let files = content::files(body).map_err(damaged)?;
         let is_whole = !files.paths().any(|path| files.is_withheld(path));
-        let own = self.games.first().filter(|_| is_whole).and_then(|game| game.with_files(files).ok());
-        let own = own.filter(|game| game.content_hash() == hash).ok_or(OtherRules::Content(hash))?;
+        let own =
+            self.games.first().filter(|_| is_whole).and_then(|game| game.with_files(files).ok());
+        let own =
+            own.filter(|game| game.content_hash() == hash).ok_or(OtherRules::Content(hash))?;
         self.has_own_content = true;
         Ok(Some(Arc::new(own)))
     }

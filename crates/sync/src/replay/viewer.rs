@@ -3,11 +3,11 @@
 use core::time::Duration;
 use std::sync::Arc;
 
-use midlane_world::{Game, Seat, Setup, Team, Tick, World, wire::Blender};
+use midlane_world::{Game, Seat, Setup, Team, Tick};
 
-use super::{Ending, OpenError, Replay, content, projector::Projector};
+use super::{Ending, OpenError, Replay, content, projector::Projector, tween::Tween};
 use crate::{
-    Notice, SessionOptions, Status,
+    Notice, Status,
     time::{Micros, duration, micros, share},
 };
 
@@ -31,9 +31,7 @@ pub struct Viewer<G: Game> {
     is_paused: bool,
     speed_percent: u32,
     seat: Option<Seat>,
-    picture: G::World,
-    blender: Blender<G::World>,
-    offset: Vec<i32>,
+    tween: Tween<G::World>,
     events: u64,
 }
 
@@ -44,7 +42,7 @@ impl<G: Game> Viewer<G> {
     /// Plays `replay` from its start, with no fog. Fails only if it is of another game.
     pub fn new(game: impl Into<Arc<G>>, replay: Replay) -> Result<Self, OpenError> {
         replay.0.head.rules.check_game::<G>().map_err(OpenError::OtherGame)?;
-        let (game, blender) = (game.into(), Blender::default());
+        let game = game.into();
         let mut viewer = Self {
             projector: Projector::new(replay.clone()),
             shown: (game.clone(), None),
@@ -54,9 +52,7 @@ impl<G: Game> Viewer<G> {
             is_paused: false,
             speed_percent: 100,
             seat: None,
-            picture: World::new(replay.0.head.world.slots),
-            offset: vec![0; blender.width()],
-            blender,
+            tween: Tween::new(replay.0.head.world.slots),
             events: 0,
             replay,
         };
@@ -76,17 +72,14 @@ impl<G: Game> Viewer<G> {
     /// The world to draw at `now`, blended between two scenes. None if the replay has no scene.
     pub fn picture(&mut self, now: Duration) -> Option<&G::World> {
         self.update(now);
-        let (tick_length, jump_m) = (self.tick_length(), SessionOptions::default().jump_m);
+        let tick_length = self.tick_length();
         let [(from, earlier), (to, later)] = self.projector.worlds()?;
-        self.picture.copy_from(earlier);
         let since = self.position - Micros::from(from) * tick_length;
-        let part = share(since, Micros::from(to - from) * tick_length);
-        for slot in earlier.entities().iter().map(|entity| entity.slot()) {
-            if self.blender.measure(earlier, later, slot, &mut self.offset) <= jump_m {
-                self.blender.shift(&mut self.picture, slot, &self.offset, part);
-            }
-        }
-        Some(&self.picture)
+        Some(self.tween.between(
+            earlier,
+            later,
+            share(since, Micros::from(to - from) * tick_length),
+        ))
     }
 
     /// The next event that play has reached. A seek passes events over.

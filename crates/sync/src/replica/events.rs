@@ -47,6 +47,13 @@ pub struct Notice<E> {
     pub event: E,
 }
 
+impl<E> Notice<E> {
+    /// The notice of the `nth` event of a match in which nothing is predicted.
+    pub(crate) fn happened(nth: u64, Emitted { tick, source, event }: Emitted<E>) -> Self {
+        Self { id: EventId(nth), fate: Fate::Happened, tick, source, event }
+    }
+}
+
 struct Prediction<E> {
     id: EventId,
     emitted: Emitted<E>,

@@ -9,7 +9,7 @@ use crate::{
     state::bytes_of,
 };
 
-/// How much of a world is kept.
+/// How much of a value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     /// Every bit, to simulate from.
@@ -76,8 +76,9 @@ pub enum ScalarKind {
 }
 
 impl Layout {
-    /// The layout of `world`, and of every other world of its match.
-    pub fn of<W: World>(world: &W, detail: Detail) -> Self {
+    /// What is [shown](Detail::Shown) of `world`, and of every other world of its match.
+    pub fn of<W: World>(world: &W) -> Self {
+        let detail = Detail::Shown;
         let table = |index: usize| {
             let shape = &W::TABLES[index];
             TableLayout {

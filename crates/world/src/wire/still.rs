@@ -66,10 +66,10 @@ pub struct Plate<W> {
 }
 
 impl<W: World> Plate<W> {
-    /// For stills of `layout`, which is [that of](Layout::of) a `W` in this `detail`.
-    pub fn new(layout: &Layout, detail: Detail) -> Self {
+    /// For stills of `layout`, which is [that of](Layout::of) a `W`.
+    pub fn new(layout: &Layout) -> Self {
         let bits = layout.tables.iter().map(|table| table.row.kept_bits());
-        Self { tables: detail.tables::<W>().zip(bits).collect(), of: PhantomData }
+        Self { tables: Detail::Shown.tables::<W>().zip(bits).collect(), of: PhantomData }
     }
 
     /// Makes `still` show `world`.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{
     layout::{Layout, RowLayout, Scalar, ScalarKind},
-    still::Still,
+    still::{Still, StillTable},
 };
 use crate::{
     State, Team, World,
@@ -62,7 +62,9 @@ impl<W: World> Translation<W> {
             let audience = if is_stranger { Audience::All } else { Audience::Server };
             for (index, from, row) in self.sources(still) {
                 let fits = slot < world.table(index).capacity();
-                if fits && from.present.contains(slot) && W::TABLES[index].traits.audience <= audience
+                if fits
+                    && from.present.contains(slot)
+                    && W::TABLES[index].traits.audience <= audience
                 {
                     let to = world.table_mut(index).occupy(slot, generation);
                     row.copy(&from.bytes[slot * row.stride..], to, audience);
@@ -79,7 +81,7 @@ impl<W: World> Translation<W> {
     fn sources<'a>(
         &'a self,
         still: &'a Still,
-    ) -> impl Iterator<Item = (usize, &'a super::StillTable, &'a Row)> {
+    ) -> impl Iterator<Item = (usize, &'a StillTable, &'a Row)> {
         self.tables.iter().enumerate().filter_map(|(index, source)| {
             source.as_ref().map(|(from, row)| (index, &still.tables[*from], row))
         })
@@ -109,7 +111,8 @@ impl Row {
     }
 
     fn copy(&self, from: &[u8], to: &mut [u8], audience: Audience) {
-        for (scalar, leaf) in self.pairs.iter().filter(|(_, leaf)| leaf.traits.audience <= audience) {
+        for (scalar, leaf) in self.pairs.iter().filter(|(_, leaf)| leaf.traits.audience <= audience)
+        {
             leaf.write(to, convert(scalar, scalar.read(from), leaf));
         }
     }
