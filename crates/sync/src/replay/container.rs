@@ -115,7 +115,7 @@ pub(super) fn read(file: &[u8]) -> Result<(Vec<Chunk>, Stop), OpenError> {
         let end = start + len.min(after.len());
         let (state, end) = match len <= after.len() && word(11) == checksum(&file[start..end]) {
             true => (Condition::Sound, end),
-            false if len > after.len() || written < end && end - written > 8 => {
+            false if len > after.len() || written < end && header[0] != kind::END => {
                 (Condition::Cut, written.clamp(start, end))
             }
             false => (Condition::Damaged, end),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use midlane_world::{
-    Emitted, Entity, Game, Team, World,
+    Emitted, Entity, Game, Team, Tick, World,
     wire::{Translation, ValueTranslation},
 };
 
@@ -90,6 +90,15 @@ impl<G: Game> Projector<G> {
     pub(super) fn worlds(&self) -> Option<[(u32, &G::World); 2]> {
         let [earlier, later] = &self.worlds;
         self.reel.map(|_| [(self.earlier.0, earlier), (self.reader.at, later)])
+    }
+
+    /// Leaves only the events between `tick` and the later scene waiting.
+    pub(super) fn keep_events_after(&mut self, tick: Tick) {
+        self.events.clear();
+        if self.earlier.0 < self.reader.at {
+            self.queue_events();
+        }
+        self.events.retain(|each| each.tick.since(tick) > 0);
     }
 
     /// Reads the first scene of a chunk.

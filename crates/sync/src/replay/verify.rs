@@ -207,7 +207,7 @@ impl<'a, G: Game> Run<'a, G> {
         self.next_scene(reel)?;
         loop {
             if self.scenes.at == self.at {
-                self.compare_scene(reel)?;
+                self.compare_scene(reel, last_scene)?;
                 last_scene = self.at;
             }
             if self.at == frames.last() {
@@ -232,11 +232,12 @@ impl<'a, G: Game> Run<'a, G> {
         if is_true { Ok(()) } else { Err(blame(self.simulation.tick())) }
     }
 
-    fn compare_scene(&mut self, reel: &Chunk) -> Result<(), VerifyError> {
+    fn compare_scene(&mut self, reel: &Chunk, last_scene: u32) -> Result<(), VerifyError> {
         self.camera.look(&self.simulation);
         if self.camera.scene != self.scenes.scene {
             return Err(match reel.state {
-                Condition::Damaged => VerifyError::Damaged(self.simulation.tick()),
+                // Even the time of a damaged scene may be wrong.
+                Condition::Damaged => VerifyError::Damaged(self.index.head.tick(last_scene + 1)),
                 _ => VerifyError::FalseState(self.simulation.tick()),
             });
         }

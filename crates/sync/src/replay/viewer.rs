@@ -92,10 +92,8 @@ impl<G: Game> Viewer<G> {
 
     /// Goes to `position`, counted from the replay's first tick, or to its end.
     pub fn seek(&mut self, position: Duration) {
-        self.projector.events.clear();
         self.move_to(self.start() + micros(position));
-        let now = self.replay.0.head.tick(self.elapsed());
-        self.projector.events.retain(|each| each.tick.since(now) > 0);
+        self.projector.keep_events_after(self.replay.0.head.tick(self.elapsed()));
     }
 
     /// The time from the replay's first tick; at most its [length](Replay::length).

@@ -10,6 +10,7 @@ mod inputs;
 mod mesh;
 mod picture;
 mod prediction;
+mod recorded;
 mod replication;
 mod revisions;
 mod rig;
