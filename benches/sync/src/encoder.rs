@@ -8,7 +8,7 @@ use midlane::link::sim::Pipe;
 use midlane::sync::{RoomOptions, plain::Broadcast};
 use midlane::world::{Seat, Simulation};
 
-use crate::{SEATS, link};
+use crate::{SEATS, replication::link};
 
 const MOST_BYTES: usize = 1150;
 

@@ -1,28 +1,21 @@
-//! One 5v5 match of Journey, replicated to ten players by Midlane and by bevy_replicon.
+//! The sync models: replication, rollback, lockstep and replays.
 
+mod army;
+#[cfg(feature = "replicon")]
 mod encoder;
+#[cfg(feature = "replicon")]
 mod mirror;
+mod replay;
+#[cfg(feature = "replicon")]
+mod replication;
+#[cfg(feature = "replicon")]
 mod replicon;
 mod resimulate;
 
-use std::time::Duration;
-
-use harness::{Report, median};
-use journey_rules::Journey;
-use midlane::link::sim::Conditions;
-use midlane::sync::{Lab, RoomOptions, SessionOptions};
-use midlane::world::{Seat, Setup};
-
-use crate::{encoder::Encoder, replicon::Replicon};
+use harness::Report;
+use midlane::world::Setup;
 
 const SEATS: u8 = 10;
-const LENGTH: Duration = Duration::from_secs(600);
-
-/// One direction of a link of 100 ms ±20 that loses a tenth.
-fn link() -> Conditions {
-    let ms = Duration::from_millis;
-    Conditions::default().delay(ms(50)).jitter(ms(20)).loss_ppm(100_000)
-}
 
 fn setup() -> Setup {
     Setup::new(SEATS.into()).expect("ten seats are allowed").with_seed(1)
@@ -30,43 +23,18 @@ fn setup() -> Setup {
 
 fn main() {
     let mut report = Report::from_args();
+    #[cfg(feature = "replicon")]
     if ["down-bytes", "up-bytes", "encode"].iter().any(|case| report.wants(case)) {
-        replicate(&mut report);
+        replication::measure(&mut report);
     }
     if report.wants("resimulate-8") {
         resimulate::measure(&mut report);
     }
-    report.print();
-}
-
-/// Plays the match in the lab. After each of its ticks both encoders get the server's world, so
-/// they do the same work, with caches that are equally cold.
-fn replicate(report: &mut Report) {
-    let mut lab = Lab::new(Journey::new(), setup(), RoomOptions::default());
-    let join = |seat| lab.join(Some(Seat(seat)), link(), SessionOptions::default());
-    let players: Vec<_> = (0..SEATS).map(join).collect();
-    let (mut ours, mut theirs) = (Encoder::new(lab.server()), Replicon::new());
-    let (mut our_times, mut their_times) = (Vec::new(), Vec::new());
-    while lab.now() < LENGTH && lab.room().outcome().is_none() {
-        lab.run(setup().tick_length());
-        theirs.exchange(lab.now());
-        if let Some(time) = ours.tick(lab.now(), lab.server()) {
-            our_times.push(time.as_secs_f64() * 1e6);
-            their_times.push(theirs.round(lab.now(), lab.server()).as_secs_f64() * 1e6);
-        }
+    if report.wants("army-10k") {
+        army::measure(&mut report);
     }
-    theirs.assert_clients_follow();
-
-    let each = |bytes: u64| bytes as f64 / f64::from(SEATS) / lab.now().as_secs_f64();
-    let links = players.iter().map(|&player| lab.session(player).link().stats());
-    let (down, up) =
-        links.fold((0, 0), |(down, up), link| (down + link.received.bytes, up + link.sent.bytes));
-    report.figure(
-        "down-bytes",
-        "bytes/s",
-        each(down),
-        [("bevy_replicon", each(theirs.down_bytes))],
-    );
-    report.figure("up-bytes", "bytes/s", each(up), []);
-    report.figure("encode", "µs", median(our_times), [("bevy_replicon", median(their_times))]);
+    if replay::CASES.iter().any(|(case, _)| report.wants(case)) {
+        replay::measure(&mut report);
+    }
+    report.print();
 }

@@ -13,8 +13,9 @@ use midlane::link::sim::{Conditions, Pipe};
 use midlane::world::Simulation;
 
 use crate::{
-    SEATS, link,
+    SEATS,
     mirror::{self, Mirror, OwnedBy, Position, SeenBy, Viewer},
+    replication::link,
 };
 
 /// The IP and UDP headers, and the link's header and tag.

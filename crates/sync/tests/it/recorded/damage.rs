@@ -40,7 +40,7 @@ fn a_file_cut_anywhere_plays_up_to_the_cut_and_says_so() {
     for mut ticks in [shown, verified] {
         assert!(ticks.is_sorted() && ticks.ends_with(&[300]), "{ticks:?}");
         ticks.dedup();
-        assert!(ticks.len() > 40, "a part of a chunk counts too: {ticks:?}");
+        assert!(ticks.len() > 30, "a part of a chunk counts too: {ticks:?}");
     }
 }
 

@@ -119,9 +119,3 @@ fn other_rules_say_why_they_cannot_verify() {
     assert_eq!(replay.verify(&Arc::new(Duel)), Err(other_game.clone().into()));
     assert_eq!(Viewer::<Duel>::new(Duel, replay).err(), Some(OpenError::OtherGame(other_game)));
 }
-
-#[test]
-fn bless() {
-    std::fs::write("tests/it/recorded/format-1.replay", Take::new(hunt()).play(300).file())
-        .unwrap();
-}
