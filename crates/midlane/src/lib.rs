@@ -21,6 +21,7 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
+//! | `combat` | `combat`, which is pure too: abilities, status effects, vision, and heroes as scripts |
 //! | `client` | `client` and `render`: a window or a page, its controls, and joining a server |
 //! | `server` | `server`: the lobby and the match loop |
 //! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
@@ -30,11 +31,12 @@
 #![forbid(unsafe_code)]
 
 pub use {
-    midlane_combat as combat, midlane_content as content, midlane_link as link,
-    midlane_math as math, midlane_nav as nav, midlane_sync as sync, midlane_touch as touch,
-    midlane_world as world,
+    midlane_content as content, midlane_link as link, midlane_math as math, midlane_nav as nav,
+    midlane_sync as sync, midlane_touch as touch, midlane_world as world,
 };
 
+#[cfg(feature = "combat")]
+pub use midlane_combat as combat;
 #[cfg(feature = "server")]
 pub use midlane_server as server;
 #[cfg(feature = "tools")]
