@@ -4,7 +4,7 @@ use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limi
 
 use crate::{Error, Files};
 
-/// The length that stands for a withheld text.
+/// The length that stands for a withheld script.
 const WITHHELD: u32 = u32::MAX;
 
 impl Files {
@@ -13,10 +13,10 @@ impl Files {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut plain = vec![self.origin.is_some().into()];
         plain.extend(self.origin.unwrap_or(0).to_le_bytes());
-        for (path, text) in &self.texts {
-            for part in [Some(path.as_str()), text.as_deref()] {
+        for (path, body) in &self.bodies {
+            for part in [Some(path.as_bytes()), body.as_deref()] {
                 plain.extend(part.map_or(WITHHELD, |part| part.len() as u32).to_le_bytes());
-                plain.extend(part.unwrap_or_default().as_bytes());
+                plain.extend(part.unwrap_or_default());
             }
         }
         compress_to_vec(&plain, 6)
@@ -36,18 +36,18 @@ fn read(plain: &[u8]) -> Option<Files> {
     let mut files = Files::new();
     files.origin = (has_origin != 0).then(|| u64::from_le_bytes(*origin));
     while !rest.is_empty() {
-        let (path, text) = (part(&mut rest)??, part(&mut rest)?);
-        let is_new = files.texts.insert(path.into(), text.map(Into::into)).is_none();
-        (is_new && files.texts.len() <= Files::MOST).then_some(())?;
+        let (path, body) = (str::from_utf8(part(&mut rest)??).ok()?, part(&mut rest)?);
+        let is_new = files.bodies.insert(path.into(), body.map(Into::into)).is_none();
+        (is_new && files.bodies.len() <= Files::MOST).then_some(())?;
     }
     Some(files)
 }
 
 /// None if it is damaged; some none if it is withheld.
-fn part<'a>(bytes: &mut &'a [u8]) -> Option<Option<&'a str>> {
+fn part<'a>(bytes: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
     let length = u32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?);
     if length == WITHHELD {
         return Some(None);
     }
-    str::from_utf8(bytes.split_off(..length as usize)?).ok().map(Some)
+    bytes.split_off(..length as usize).map(Some)
 }

@@ -7,13 +7,13 @@ use twox_hash::XxHash3_64;
 
 use crate::{Error, document, text};
 
-/// The text files that a game is loaded from, under paths such as `heroes/bajie.toml`.
+/// The files that a game is loaded from, under paths such as `heroes/bajie.toml`.
 ///
 /// They may be built in, read from a folder or opened from a bundle: the game cannot tell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files {
     /// A server-only script is there without its text on a client.
-    pub(crate) texts: BTreeMap<String, Option<Arc<str>>>,
+    pub(crate) bodies: BTreeMap<String, Option<Arc<[u8]>>>,
     /// The hash of the sources, if these were made from them for clients.
     pub(crate) origin: Option<u64>,
 }
@@ -21,28 +21,34 @@ pub struct Files {
 impl Files {
     /// The most files in a game's content.
     pub const MOST: usize = 4096;
-    /// The most bytes in all their paths and texts: 15 MiB.
+    /// The most bytes in all their paths and contents: 15 MiB.
     pub const MOST_BYTES: usize = 15 << 20;
+
+    /// The extensions of models and their parts, which are kept as they are. All else is text.
+    pub const BINARY: [&str; 4] = ["glb", "bin", "png", "gltf"];
 
     /// No files.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds or replaces a file. UTF-16, byte order marks, `\r\n` and `\` in the path are undone.
+    /// Adds or replaces a file. In text, UTF-16, byte order marks, `\r\n` and `\` in the path are undone.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
         let path = path.replace('\\', "/");
-        let text = text::decode(bytes.as_ref()).map_err(|error| error.in_file(&path))?;
-        let others = self.texts.iter().filter(|(other, _)| **other != path);
-        let sizes = others.map(|(path, text)| path.len() + text.as_deref().map_or(0, str::len));
+        let body: Vec<u8> = match path.rsplit_once('.') {
+            Some((_, extension)) if Self::BINARY.contains(&extension) => bytes.as_ref().into(),
+            _ => text::decode(bytes.as_ref()).map_err(|error| error.in_file(&path))?.into_bytes(),
+        };
+        let others = self.bodies.iter().filter(|(other, _)| **other != path);
+        let sizes = others.map(|(path, body)| path.len() + body.as_deref().map_or(0, <[u8]>::len));
         let (count, size) =
-            sizes.fold((1, path.len() + text.len()), |(n, sum), size| (n + 1, sum + size));
+            sizes.fold((1, path.len() + body.len()), |(n, sum), size| (n + 1, sum + size));
         if count > Self::MOST || size > Self::MOST_BYTES {
             let (files, bytes) = (Self::MOST, Self::MOST_BYTES);
             let cause = format!("content has at most {files} files and {bytes} bytes in all");
             return Err(Error::new(cause).in_file(path));
         }
-        self.texts.insert(path, Some(text.into()));
+        self.bodies.insert(path, Some(body.into()));
         self.origin = None;
         Ok(())
     }
@@ -50,18 +56,23 @@ impl Files {
     /// Takes a file out, and says whether it was there.
     pub fn remove(&mut self, path: &str) -> bool {
         self.origin = None;
-        self.texts.remove(path).is_some()
+        self.bodies.remove(path).is_some()
     }
 
     /// Every path, in order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.texts.keys().map(String::as_str)
+        self.bodies.keys().map(String::as_str)
     }
 
     /// The text of a file.
     pub fn text(&self, path: &str) -> Result<&str, Error> {
-        match self.texts.get(path) {
-            Some(Some(text)) => Ok(text),
+        str::from_utf8(self.bytes(path)?).map_err(|_| Error::new("this is not text").in_file(path))
+    }
+
+    /// The bytes of a file.
+    pub fn bytes(&self, path: &str) -> Result<&[u8], Error> {
+        match self.bodies.get(path) {
+            Some(Some(body)) => Ok(body),
             Some(None) => Err(Error::new("only a server has this script").in_file(path)),
             None => Err(Error::unknown("file", path, self.paths())),
         }
@@ -79,27 +90,31 @@ impl Files {
 
     /// Whether `path` is a server-only script and this is a client's copy.
     pub fn is_withheld(&self, path: &str) -> bool {
-        matches!(self.texts.get(path), Some(None))
+        matches!(self.bodies.get(path), Some(None))
     }
 
     /// The copy that clients get, with the same [`hash`](Self::hash). Server-only scripts are
     /// withheld, and `rewrite` may give another text for any other path and text.
     pub fn for_clients(&self, mut rewrite: impl FnMut(&str, &str) -> Option<String>) -> Self {
-        let copy = |(path, text): (&String, &Option<Arc<str>>)| {
-            let text = text.as_ref().filter(|_| !Self::is_server_only(path));
-            (path.clone(), text.map(|text| rewrite(path, text).map_or(text.clone(), Into::into)))
+        let copy = |(path, body): (&String, &Option<Arc<[u8]>>)| {
+            let body = body.clone().filter(|_| !Self::is_server_only(path));
+            let rewritten =
+                body.as_ref().and_then(|body| rewrite(path, str::from_utf8(body).ok()?));
+            (path.clone(), rewritten.map(|text| text.as_bytes().into()).or(body))
         };
-        Self { texts: self.texts.iter().map(copy).collect(), origin: Some(self.hash()) }
+        Self { bodies: self.bodies.iter().map(copy).collect(), origin: Some(self.hash()) }
     }
 
     /// A hash of what the files say. A TOML file's comments and layout do not change it.
     pub fn hash(&self) -> u64 {
         self.origin.unwrap_or_else(|| {
-            let hash = |text: &str| XxHash3_64::oneshot(text.as_bytes());
-            let each = self.texts.iter().flat_map(|(path, text)| {
-                let text = text.as_deref().unwrap_or_default();
-                let meaning = path.ends_with(".toml").then(|| document::hash(text).ok()).flatten();
-                [hash(path), meaning.unwrap_or_else(|| hash(text.trim_end()))]
+            let each = self.bodies.iter().flat_map(|(path, body)| {
+                let text = self.text(path).ok();
+                let meaning =
+                    text.filter(|_| path.ends_with(".toml")).and_then(|it| document::hash(it).ok());
+                let plain = text.map(|text| text.trim_end().as_bytes()).or(body.as_deref());
+                let plain = || XxHash3_64::oneshot(plain.unwrap_or_default());
+                [XxHash3_64::oneshot(path.as_bytes()), meaning.unwrap_or_else(plain)]
             });
             XxHash3_64::oneshot(&each.flat_map(u64::to_le_bytes).collect::<Vec<_>>())
         })

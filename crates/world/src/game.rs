@@ -1,6 +1,6 @@
 //! What a game tells the engine.
 
-use midlane_content::{Error, Errors, Files};
+use midlane_content::{Error, Errors, Files, Legend};
 
 use crate::{Entity, Mode, Owner, Seat, Setup, Slots, State, Step, Team, Tick, World};
 
@@ -65,6 +65,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The same rules with other content, or every fault in it.
     fn with_files(&self, _files: Files) -> Result<Self, Errors> {
         Err(Error::new("this game loads no content; see `Game::with_files`").into())
+    }
+
+    /// What the game's maps may hold, for the editor.
+    fn legend(&self) -> Legend {
+        Legend::default()
     }
 
     /// A hash of the content. A client whose hash is not the server's is refused.

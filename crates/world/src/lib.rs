@@ -58,6 +58,7 @@ mod entity;
 mod frame;
 mod game;
 mod hash;
+mod inspect;
 mod join;
 mod list;
 mod mask;
@@ -86,6 +87,8 @@ pub use entity::{Entities, Entity};
 pub use frame::{Command, Frame};
 pub use game::{Game, Outcome, Tally};
 pub use hash::hash_bytes;
+#[doc(hidden)]
+pub use inspect::Inspector;
 pub use join::{Join, join, maybe};
 pub use list::{List, ListFull};
 pub use midlane_derive::{State, Variants, World};

@@ -84,6 +84,11 @@ impl Level {
         Ok(level)
     }
 
+    /// Its solid triangles.
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.triangles
+    }
+
     /// Finds the ground that units can walk on. A face is ground only from its front: the side from
     /// which its corners go round anticlockwise.
     pub fn bake(&self, settings: &BakeSettings) -> Result<Mesh> {
