@@ -23,6 +23,7 @@
 
 mod authority;
 pub mod battle;
+mod insight;
 mod lab;
 pub mod mesh;
 mod message;
@@ -43,6 +44,7 @@ use core::time::Duration;
 use midlane_link::{Config, Identity};
 use midlane_world::{Game, schema_hash};
 
+pub use insight::Insight;
 pub use lab::{Lab, Player};
 pub use model::{Model, UnknownModel, Unplayable};
 pub use node::{Node, Room, RoomTaken};

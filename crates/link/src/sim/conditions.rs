@@ -62,6 +62,12 @@ impl Conditions {
         })
     }
 
+    /// The delay one way, the jitter, and the share that is lost alone or in bursts, in millionths.
+    #[must_use]
+    pub fn summary(&self) -> (Duration, Duration, u32) {
+        (self.delay, self.jitter, self.loss_ppm.saturating_add(self.burst_ppm))
+    }
+
     /// The time that a datagram takes, one way.
     #[must_use]
     pub fn delay(mut self, one_way: Duration) -> Self {

@@ -33,6 +33,9 @@ pub(super) struct History<G: Game> {
     spare: Option<Snapshot<G::World>>,
     /// The events that the newest snapshot was the first to bring.
     pub(super) events: Vec<Emitted<G::Event>>,
+    /// Of all that were decoded, and of their events.
+    bits: u64,
+    event_bits: u64,
 }
 
 impl<G: Game> History<G> {
@@ -46,6 +49,8 @@ impl<G: Game> History<G> {
             snapshots: VecDeque::new(),
             spare: None,
             events: Vec::new(),
+            bits: 0,
+            event_bits: 0,
         }
     }
 
@@ -75,8 +80,11 @@ impl<G: Game> History<G> {
         });
         next.header = header;
         next.world.copy_from(base.map_or(&self.empty, |base| &base.world));
+        self.bits += 8 * bytes.len() as u64;
         self.codec.read_singletons(input, &mut next.world)?;
+        let before_events = input.position();
         self.read_events(input, header.tick)?;
+        self.event_bits += (input.position() - before_events) as u64;
         self.read_entities(input, &mut next)?;
 
         self.events
@@ -127,6 +135,14 @@ impl<G: Game> History<G> {
             None => Viewer::Spectators,
         };
         viewer.audience(self.slots, slot)
+    }
+
+    /// What the bits of all snapshots went on.
+    pub(super) fn spending(&self) -> Vec<(&'static str, u64)> {
+        let mut bits: Vec<_> =
+            self.codec.bits_read().chain([("events", self.event_bits)]).collect();
+        bits.push(("framing", self.bits - bits.iter().map(|(_, bits)| bits).sum::<u64>()));
+        bits
     }
 
     pub(super) fn newest(&self) -> Option<&Snapshot<G::World>> {

@@ -29,7 +29,8 @@ use self::{
     predictor::Predictor,
 };
 use crate::{
-    SessionOptions, Stats,
+    Insight, SessionOptions, Stats,
+    insight::Predictions,
     message::{InputHeader, Welcome},
     time::{MS, Micros, duration, micros, share},
 };
@@ -51,6 +52,7 @@ pub(crate) struct Replica<G: Game> {
     is_behind: bool,
     pub(crate) outcome: Option<Outcome>,
     pub(crate) stats: Stats,
+    insight: Insight,
     out: BitWriter,
     bytes: Vec<u8>,
 }
@@ -71,6 +73,7 @@ impl<G: Game> Replica<G> {
             is_behind: false,
             outcome: None,
             stats: Stats::default(),
+            insight: Insight::default(),
             out: BitWriter::default(),
             bytes: Vec::new(),
         }
@@ -145,7 +148,12 @@ impl<G: Game> Replica<G> {
         } else if newest.header.tick.since(tick) > 0 {
             return;
         }
-        self.stats.corrections += u64::from(predictor.was_right(&self.history) == Some(false));
+        if predictor.was_right(&self.history) == Some(false) {
+            self.stats.corrections += 1;
+            if let Some((tick, fields)) = predictor.mistakes(&self.history) {
+                self.insight.note_correction(tick, fields);
+            }
+        }
         predictor.reconcile(tick, &self.history, &mut self.events);
         self.picture.absorb(predictor);
         self.is_behind = false;
@@ -213,6 +221,14 @@ impl<G: Game> Replica<G> {
             |clock: &Clock| share(clock.frame() - (clock.due() - now), clock.frame()).min(Fx::ONE);
         let predicted = self.predictor.as_ref().zip(self.clock.as_ref().map(passed));
         Some(self.picture.draw(now, &self.history, playback.moment(), predicted))
+    }
+
+    pub(crate) fn inspect(&mut self) -> &Insight {
+        self.predictor
+            .iter_mut()
+            .for_each(|own| _ = own.predictions.get_or_insert_with(Predictions::new));
+        self.insight.bits = self.history.spending();
+        &self.insight
     }
 
     pub(crate) fn swap_content(&mut self, first: Tick, game: &Arc<G>) {

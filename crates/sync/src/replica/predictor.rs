@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use midlane_world::{Emitted, Frame, Game, Seat, Simulation, State, Tick, World};
+use midlane_world::{
+    Difference, Emitted, Frame, Game, Inspector, Seat, Simulation, State, Tick, World,
+};
 
 use super::{
     events::Events,
     history::History,
     outbox::{MOST_PREDICTED, Made, Outbox},
 };
-use crate::{message::Welcome, time::Micros};
+use crate::{insight::Predictions, message::Welcome, time::Micros};
 
 pub(super) struct Predictor<G: Game> {
     pub(super) seat: Seat,
@@ -20,6 +22,8 @@ pub(super) struct Predictor<G: Game> {
     pub(super) replaced: G::World,
     pub(super) outbox: Outbox<G::Input>,
     frame: Frame<G::Input>,
+    /// Kept only for an inspector.
+    pub(super) predictions: Option<Predictions<G::World>>,
 }
 
 impl<G: Game> Predictor<G> {
@@ -34,6 +38,7 @@ impl<G: Game> Predictor<G> {
             outbox: Outbox::new(simulation.world().entities().slots(), welcome),
             simulation,
             frame,
+            predictions: None,
         }
     }
 
@@ -59,6 +64,18 @@ impl<G: Game> Predictor<G> {
         let newest = history.newest()?;
         let predicted = self.outbox.get_mut(newest.header.tick)?.fingerprint;
         Some(predicted == history.codec.fingerprint(&newest.world, self.seat.0.into()))
+    }
+
+    /// The fields in which it does not, if predictions are kept.
+    pub(super) fn mistakes(&self, history: &History<G>) -> Option<(Tick, Vec<Difference>)> {
+        let newest = history.newest()?;
+        let predicted = self.predictions.as_ref()?.of(newest.header.tick)?;
+        let avatar =
+            predicted.entities().avatar(self.seat).max(newest.world.entities().avatar(self.seat));
+        Some((
+            newest.header.tick,
+            Inspector::default().mispredicted(predicted, &newest.world, avatar),
+        ))
     }
 
     /// Starts again from the newest snapshot and replays the inputs up to `tick`.
@@ -89,10 +106,11 @@ impl<G: Game> Predictor<G> {
     }
 
     fn step(&mut self, history: &History<G>, mut emit: impl FnMut(Emitted<G::Event>)) {
-        let Self { seat, simulation, outbox, frame, .. } = self;
+        let Self { seat, simulation, outbox, frame, predictions, .. } = self;
         let made = outbox.get_mut(simulation.tick() + 1);
         frame[*seat].input = made.as_ref().map_or_else(State::zeroed, |made| made.input);
         simulation.advance(frame);
+        predictions.iter_mut().for_each(|kept| kept.keep(simulation.tick(), simulation.world()));
         if let Some(made) = made {
             made.fingerprint = history.codec.fingerprint(simulation.world(), seat.0.into());
         }

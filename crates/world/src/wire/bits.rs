@@ -103,6 +103,11 @@ impl<'a> BitReader<'a> {
         Self { bytes, position: 0 }
     }
 
+    /// How many bits have been read.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
     /// Reads `width` bits, at most 32.
     #[inline]
     pub fn bits(&mut self, width: u32) -> Result<u32, Malformed> {

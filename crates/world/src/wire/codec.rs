@@ -1,6 +1,6 @@
 //! The bits that turn one view of an entity into another.
 
-use core::marker::PhantomData;
+use core::{cell::Cell, marker::PhantomData};
 
 use super::{
     bits::{BitReader, BitWriter, Malformed},
@@ -22,6 +22,8 @@ pub struct Codec<W> {
     rounded: Style,
     exact: Style,
     zeros: Box<[u8]>,
+    /// For each table, the bits that have been read of its fields.
+    bits_read: Box<[Cell<u64>]>,
     of: PhantomData<fn(W)>,
 }
 
@@ -58,6 +60,7 @@ impl<W: World> Codec<W> {
             rounded: Style::new(slots, false),
             exact: Style::new(slots, true),
             zeros: vec![0; widest].into(),
+            bits_read: vec![Cell::new(0); W::TABLES.len()].into(),
             of: PhantomData,
         }
     }
@@ -137,11 +140,8 @@ impl<W: World> Codec<W> {
         if input.flag()? {
             let Known { index, leaves } = self.moving(audience).ok_or(Malformed)?;
             let style = self.style(world, slot, audience);
-            return style.read_changed(
-                input,
-                leaves,
-                world.table_mut(*index).row(slot).ok_or(Malformed)?,
-            );
+            let row = world.table_mut(*index).row(slot).ok_or(Malformed)?;
+            return self.counted(*index, input, |input| style.read_changed(input, leaves, row));
         }
         if input.flag()? {
             let alive = input.flag()?;
@@ -167,7 +167,7 @@ impl<W: World> Codec<W> {
         let style = self.style(world, slot, audience);
         for Known { index, leaves } in &self.tables[audience as usize] {
             if let Some(row) = world.table_mut(*index).row(slot) {
-                style.read(input, leaves, row)?;
+                self.counted(*index, input, |input| style.read(input, leaves, row))?;
             }
         }
         Ok(())
@@ -183,8 +183,25 @@ impl<W: World> Codec<W> {
     /// Turns the singletons of `world` from the writer's base into its view.
     pub fn read_singletons(&self, input: &mut BitReader, world: &mut W) -> Result<(), Malformed> {
         self.singletons().try_for_each(|Known { index, leaves }| {
-            self.rounded.read(input, leaves, world.table_mut(*index).bytes)
+            let row = world.table_mut(*index).bytes;
+            self.counted(*index, input, |input| self.rounded.read(input, leaves, row))
         })
+    }
+
+    /// The name of each table, with the bits that have been read of its fields.
+    pub fn bits_read(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        W::TABLES.iter().zip(&self.bits_read).map(|(table, bits)| (table.name, bits.get()))
+    }
+
+    fn counted<T>(
+        &self,
+        table: usize,
+        input: &mut BitReader,
+        read: impl FnOnce(&mut BitReader) -> T,
+    ) -> T {
+        let (before, read) = (input.position(), read(input));
+        self.bits_read[table].update(|bits| bits + (input.position() - before) as u64);
+        read
     }
 
     /// A hash of all that the owner of `slot` is expected to predict of it.
