@@ -48,8 +48,22 @@ impl Color {
         self.0
     }
 
-    pub(crate) const fn from_bytes(bytes: [u8; 4]) -> Self {
+    /// From red, green, blue and opacity.
+    pub const fn from_bytes(bytes: [u8; 4]) -> Self {
         Self(bytes)
+    }
+
+    pub(crate) fn opaque(self) -> Self {
+        let [red, green, blue, _] = self.0;
+        Self([red, green, blue, u8::MAX])
+    }
+
+    pub(crate) fn premultiplied(self) -> Self {
+        Self::CLEAR.mix(self.opaque(), f32::from(self.0[3]) / 255.0)
+    }
+
+    pub(crate) fn from_unit(channels: glam::Vec4) -> Self {
+        Self((channels * 255.0 + 0.5).to_array().map(|channel| channel as u8))
     }
 
     pub(crate) fn to_unit(self) -> glam::Vec4 {

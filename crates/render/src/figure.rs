@@ -11,12 +11,13 @@ pub(crate) enum Kind {
     Box = 0,
     Arrow = 1,
     Glyph = 2,
+    Image = 3,
 }
 
 /// One quad, as `sprites.wgsl` reads it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Sprite {
+pub(crate) struct Quad {
     pub(crate) centre: Vec3,
     pub(crate) kind: f32,
     pub(crate) along: Vec3,
@@ -25,10 +26,17 @@ pub(crate) struct Sprite {
     pub(crate) half_width: f32,
     /// Corner radius, stroke, blur and glow; for a glyph, its em and weight.
     pub(crate) style: [f32; 4],
-    /// Half the arc's sweep; for a glyph, its corner and size in the atlas.
+    /// Half the arc's sweep; for a glyph or an image, its corner and size in its texture.
     pub(crate) detail: [f32; 4],
     /// Top and bottom.
     pub(crate) colors: [Color; 2],
+}
+
+impl Quad {
+    /// No part of it is further from its centre.
+    pub(crate) fn reach(&self) -> f32 {
+        self.half_length + self.half_width + 2.0 * self.style[2]
+    }
 }
 
 /// A flat shape with smooth edges at any size. The same figure can lie on the ground, in metres, or
@@ -130,9 +138,9 @@ impl Figure {
     }
 
     /// Lays it in the plane through `origin` that has these x and y axes.
-    pub(crate) fn sprite(&self, origin: Vec3, [x, y]: [Vec3; 2]) -> Sprite {
+    pub(crate) fn quad(&self, origin: Vec3, [x, y]: [Vec3; 2]) -> Quad {
         let lay = |flat: Vec2| x * flat.x + y * flat.y;
-        Sprite {
+        Quad {
             centre: origin + lay(self.centre),
             kind: f32::from(self.kind as u8),
             along: lay(self.direction),

@@ -36,14 +36,20 @@
 mod camera;
 mod color;
 mod figure;
-mod glyphs;
 mod gpu;
+mod image;
+mod lease;
 mod mesh;
+mod model;
 mod particles;
+mod profile;
+mod rect;
 mod renderer;
 mod scene;
 mod solid;
+mod sprite;
 mod text;
+mod texture;
 #[cfg(not(target_arch = "wasm32"))]
 mod thread;
 
@@ -51,9 +57,15 @@ pub use camera::Camera;
 pub use color::Color;
 pub use figure::Figure;
 pub use glam;
+pub use image::{AssetError, Image};
 pub use mesh::Mesh;
+pub use model::{Clip, Model, Pose, Skeleton};
 pub use particles::{Burst, Particles};
-pub use renderer::{FrameStats, Image, Quality, RenderError, Renderer};
+pub use profile::{Profile, Profiler, Span};
+pub use rect::Rect;
+pub use renderer::{FrameStats, Quality, RenderError, Renderer};
 pub use scene::{Light, Placed, Scene};
 pub use solid::Solid;
+pub use sprite::{Sprite, Vertex2d};
 pub use text::{Align, Text};
+pub use texture::Texture;

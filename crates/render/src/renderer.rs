@@ -3,10 +3,12 @@ use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
+#[cfg(not(target_arch = "wasm32"))]
+use crate::Image;
 use crate::gpu::Gpu;
 #[cfg(not(target_arch = "wasm32"))]
 use crate::thread::RenderThread;
-use crate::{Color, Scene};
+use crate::{Scene, Span};
 
 /// Why a frame cannot be drawn.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -50,29 +52,14 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Of the meshes that were not culled.
     pub triangles: u32,
+    /// The meshes and textures that the GPU holds after it.
+    pub resources: u32,
 }
 
-/// A frame that was read back from the GPU.
-#[derive(Clone, Debug)]
-pub struct Image {
-    pub(crate) width: u32,
-    pub(crate) pixels: Vec<[u8; 4]>,
-}
-
-impl Image {
-    /// The pixel `x` from the left and `y` from the top.
-    ///
-    /// # Panics
-    /// If it is outside the image.
-    pub fn pixel(&self, x: u32, y: u32) -> Color {
-        assert!(x < self.width, "column {x} is outside an image {} wide", self.width);
-        Color::from_bytes(self.pixels[(y * self.width + x) as usize])
-    }
-
-    /// Red, green, blue and opacity of each pixel, row by row.
-    pub fn as_bytes(&self) -> &[u8] {
-        self.pixels.as_flattened()
-    }
+enum Backend {
+    #[cfg(not(target_arch = "wasm32"))]
+    Thread(Box<RenderThread>),
+    Inline(Box<Gpu>),
 }
 
 /// Draws scenes into a window.
@@ -80,10 +67,7 @@ impl Image {
 /// It holds nothing that the game cannot do without: to survive a suspend or a lost GPU, drop it
 /// and make another.
 pub struct Renderer {
-    #[cfg(not(target_arch = "wasm32"))]
-    backend: RenderThread,
-    #[cfg(target_arch = "wasm32")]
-    backend: Gpu,
+    backend: Backend,
     software: bool,
 }
 
@@ -96,11 +80,17 @@ impl Renderer {
     where
         W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
     {
-        let backend = Gpu::for_window(window, quality).await?;
-        let software = backend.is_software();
-        #[cfg(not(target_arch = "wasm32"))]
-        let backend = RenderThread::start(backend, Gpu::present)?;
-        Ok(Self { backend, software })
+        Self::on(Gpu::for_window(window, quality).await?, true)
+    }
+
+    /// A renderer that does all of the CPU's work and needs no GPU: for counting draw calls, and
+    /// for benchmarks. Without `render_thread` it draws within [`draw`](Self::draw), as on the web.
+    ///
+    /// # Errors
+    /// If the thread cannot be started.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn dry_run(render_thread: bool) -> Result<Self, RenderError> {
+        Self::on(pollster::block_on(Gpu::dry())?, render_thread)
     }
 
     /// Whether the CPU stands in for a GPU, so that every pixel counts.
@@ -112,7 +102,11 @@ impl Renderer {
     /// now return at once. A game can thus keep its network going behind a slow GPU.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn wait(&mut self, timeout: core::time::Duration) -> bool {
-        self.backend.wait(timeout)
+        let _span = Span::enter("wait for render");
+        match &mut self.backend {
+            Backend::Thread(thread) => thread.wait(timeout),
+            Backend::Inline(_) => true,
+        }
     }
 
     /// Draws `scene` at the size it was made for. [Reset](Scene::reset) it before using it again.
@@ -123,7 +117,12 @@ impl Renderer {
     /// # Errors
     /// Once it has failed, this renderer draws nothing more.
     pub fn draw(&mut self, scene: &mut Scene) -> Result<FrameStats, RenderError> {
-        self.backend.present(scene)
+        let _span = Span::enter("wait for render");
+        match &mut self.backend {
+            #[cfg(not(target_arch = "wasm32"))]
+            Backend::Thread(thread) => thread.present(scene),
+            Backend::Inline(gpu) => gpu.present(scene),
+        }
     }
 
     /// Draws one scene without a window and reads it back: for tests and thumbnails.
@@ -133,5 +132,16 @@ impl Renderer {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn capture(scene: &Scene, quality: Quality) -> Result<(Image, FrameStats), RenderError> {
         pollster::block_on(Gpu::offscreen(quality))?.capture(scene)
+    }
+
+    #[cfg_attr(target_arch = "wasm32", expect(unused_variables, reason = "a page has one thread"))]
+    fn on(gpu: Gpu, render_thread: bool) -> Result<Self, RenderError> {
+        let software = gpu.is_software();
+        #[cfg(not(target_arch = "wasm32"))]
+        if render_thread {
+            let thread = RenderThread::start(gpu, Gpu::present)?;
+            return Ok(Self { backend: Backend::Thread(Box::new(thread)), software });
+        }
+        Ok(Self { backend: Backend::Inline(Box::new(gpu)), software })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, vec3};
 
 use crate::text::TextStyle;
-use crate::{Camera, Color, Figure, Mesh, Solid, Text};
+use crate::{Camera, Color, Figure, Mesh, Model, Rect, Solid, Sprite, Text, Texture, Vertex2d};
 
 static BLOCK: LazyLock<Mesh> = LazyLock::new(|| Mesh::new([Solid::cuboid(Vec3::ONE).tinted()]));
 static BALL: LazyLock<Mesh> = LazyLock::new(|| Mesh::new([Solid::ball(1.0, 14).tinted()]));
@@ -42,10 +42,22 @@ pub struct Placed {
     pub(crate) transform: Affine3A,
     pub(crate) tint: Color,
     pub(crate) flash: Color,
+    /// None, or one for each of the mesh's joints.
+    pub(crate) joints: Vec<Affine3A>,
 }
 
 impl Placed {
-    /// Colours the mesh's [`tinted`](Solid::tinted) solids.
+    /// Bends it: matrix n moves what belongs to [joint](Solid::joint) n, within the mesh's own
+    /// space. A joint without one stays, and a zero scale hides it. A [`Pose`](crate::Pose) makes
+    /// them from a skeleton.
+    pub fn pose(&mut self, joints: &[Affine3A]) -> &mut Self {
+        let padded = joints.iter().chain(core::iter::repeat(&Affine3A::IDENTITY));
+        self.joints.clear();
+        self.joints.extend(padded.take(self.mesh.geometry.joint_bounds.len()));
+        self
+    }
+
+    /// Colours the mesh's [`tinted`](Solid::tinted) solids, or all of a [`Model`].
     pub fn tint(&mut self, color: Color) -> &mut Self {
         self.tint = color;
         self
@@ -60,9 +72,12 @@ impl Placed {
 
 #[derive(Debug)]
 pub(crate) enum Overlay {
-    Figure(Figure),
+    Sprite(Sprite),
     /// The range is in [`Scene::strings`].
     Text(Range<usize>, TextStyle),
+    /// The range is in [`Scene::indices`].
+    Triangles(Texture, Range<u32>),
+    Clip(Option<Rect>),
 }
 
 /// Everything in one frame, as plain data.
@@ -76,12 +91,17 @@ pub struct Scene {
     pub(crate) camera: Camera,
     pub(crate) light: Light,
     pub(crate) meshes: Vec<Placed>,
-    pub(crate) decals: Vec<Figure>,
-    pub(crate) billboards: Vec<(Vec3, Figure)>,
+    pub(crate) decals: Vec<Sprite>,
+    pub(crate) billboards: Vec<(Vec3, Sprite)>,
     pub(crate) sights: Vec<Figure>,
     pub(crate) fog: Color,
     pub(crate) overlay: Vec<Overlay>,
     pub(crate) strings: String,
+    pub(crate) vertices: Vec<Vertex2d>,
+    pub(crate) indices: Vec<u32>,
+    clip: Option<Rect>,
+    /// The buffers of earlier frames' poses.
+    spare_joints: Vec<Vec<Affine3A>>,
 }
 
 impl Scene {
@@ -99,6 +119,10 @@ impl Scene {
             fog: Color::CLEAR,
             overlay: Vec::new(),
             strings: String::new(),
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            clip: None,
+            spare_joints: Vec::new(),
         };
         scene.reset(size_px, density);
         scene
@@ -111,7 +135,13 @@ impl Scene {
         self.set_camera(Camera::default());
         self.light = Light::default();
         self.fog = Color::CLEAR;
-        self.meshes.clear();
+        self.clip = None;
+        for Placed { mesh, mut joints, .. } in self.meshes.drain(..) {
+            joints.clear();
+            self.spare_joints.extend(mesh.has_joints().then_some(joints));
+        }
+        self.vertices.clear();
+        self.indices.clear();
         self.decals.clear();
         self.billboards.clear();
         self.sights.clear();
@@ -141,12 +171,31 @@ impl Scene {
 
     /// Adds an instance of a mesh. The transform must not mirror it.
     pub fn mesh(&mut self, mesh: &Mesh, transform: Affine3A) -> &mut Placed {
+        let joints = if mesh.has_joints() { self.spare_joints.pop() } else { None };
         self.meshes.push_mut(Placed {
+            joints: joints.unwrap_or_default(),
             mesh: mesh.clone(),
             transform,
             tint: Color::WHITE,
             flash: Color::CLEAR,
         })
+    }
+
+    /// Adds an instance of each of a model's meshes, all in one [pose](crate::Pose::matrices).
+    pub fn model(
+        &mut self,
+        model: &Model,
+        transform: Affine3A,
+        pose: &[Affine3A],
+    ) -> &mut [Placed] {
+        let first = self.meshes.len();
+        for mesh in model.meshes() {
+            let placed = self.mesh(mesh, transform);
+            if !pose.is_empty() {
+                placed.pose(pose);
+            }
+        }
+        &mut self.meshes[first..]
     }
 
     /// Adds a plain box.
@@ -168,13 +217,13 @@ impl Scene {
     }
 
     /// Lays a figure on the ground (y = 0), under whatever stands there.
-    pub fn decal(&mut self, figure: Figure) {
-        self.decals.push(figure);
+    pub fn decal(&mut self, figure: impl Into<Sprite>) {
+        self.decals.push(figure.into());
     }
 
     /// Hangs a figure in the world, facing the camera, with its zero at `at`.
-    pub fn billboard(&mut self, at: Vec3, figure: Figure) {
-        self.billboards.push((at, figure));
+    pub fn billboard(&mut self, at: Vec3, figure: impl Into<Sprite>) {
+        self.billboards.push((at, figure.into()));
     }
 
     /// Turns fog of war on: meshes are multiplied by `shade` wherever nothing is
@@ -189,8 +238,8 @@ impl Scene {
     }
 
     /// Draws a figure on the screen.
-    pub fn figure(&mut self, figure: Figure) {
-        self.overlay.push(Overlay::Figure(figure));
+    pub fn figure(&mut self, figure: impl Into<Sprite>) {
+        self.overlay.push(Overlay::Sprite(figure.into()));
     }
 
     /// Draws a line of text on the screen.
@@ -198,5 +247,28 @@ impl Scene {
         let start = self.strings.len();
         self.strings.push_str(text.line);
         self.overlay.push(Overlay::Text(start..self.strings.len(), text.style));
+    }
+
+    /// Draws textured triangles on the screen, three indices each: for a GUI library's output. A
+    /// triangle that names a missing vertex is left out.
+    pub fn triangles(&mut self, texture: &Texture, vertices: &[Vertex2d], indices: &[u32]) {
+        let (first, start) = (self.vertices.len() as u32, self.indices.len() as u32);
+        let is_whole =
+            |corners: &&[u32; 3]| corners.iter().all(|&at| (at as usize) < vertices.len());
+        let triangles = indices.as_chunks().0.iter().filter(is_whole);
+        self.indices.extend(triangles.flatten().map(|index| first + index));
+        self.vertices.extend_from_slice(vertices);
+        self.overlay.push(Overlay::Triangles(texture.clone(), start..self.indices.len() as u32));
+    }
+
+    /// The part of the screen that drawing is confined to, if any.
+    pub fn clip(&self) -> Option<Rect> {
+        self.clip
+    }
+
+    /// Confines what is drawn on the screen from now on. Each change is a draw call.
+    pub fn set_clip(&mut self, clip: Option<Rect>) {
+        self.clip = clip;
+        self.overlay.push(Overlay::Clip(clip));
     }
 }

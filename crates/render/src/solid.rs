@@ -14,6 +14,7 @@ pub struct Solid {
     pub(crate) colors: [Color; 4],
     pub(crate) tinted: bool,
     pub(crate) glow: f32,
+    pub(crate) joint: u8,
 }
 
 impl Solid {
@@ -120,12 +121,18 @@ impl Solid {
         Self { glow, ..self }
     }
 
+    /// Lets this joint of an instance's [pose](crate::Placed::pose) move it. Default 0.
+    #[must_use]
+    pub fn joint(self, joint: u8) -> Self {
+        Self { joint, ..self }
+    }
+
     fn transformed(self, transform: Affine3A) -> Self {
         Self { transform: transform * self.transform, ..self }
     }
 
     fn of(faces: Vec<[Vec3; 4]>) -> Self {
         let colors = [Color::WHITE; 4];
-        Self { faces, transform: Affine3A::IDENTITY, colors, tinted: false, glow: 0.0 }
+        Self { faces, transform: Affine3A::IDENTITY, colors, tinted: false, glow: 0.0, joint: 0 }
     }
 }

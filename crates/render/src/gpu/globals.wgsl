@@ -14,6 +14,10 @@ struct Globals {
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(0) @binding(1) var glyph_map: texture_2d<f32>;
 @group(0) @binding(2) var bilinear: sampler;
+@group(0) @binding(3) var joint_map: texture_2d<f32>;
+// Premultiplied.
+@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(1) var image_sampler: sampler;
 
 fn fog_uv(world: vec3f) -> vec2f {
     return world.xz * globals.fog_area.zw + globals.fog_area.xy;

@@ -1,30 +1,35 @@
 //! The side of the renderer that talks to wgpu.
 
 mod batches;
+mod bindings;
+mod flats;
 mod globals;
+#[cfg(not(target_arch = "wasm32"))]
+mod offscreen;
 mod painter;
 mod pipelines;
-#[cfg(not(target_arch = "wasm32"))]
-mod readback;
 mod resources;
 
 use core::fmt::{Debug, Display};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use wgpu::CurrentSurfaceTexture as Acquired;
 
 use self::painter::Painter;
-use crate::{FrameStats, Quality, RenderError, Scene};
+use self::pipelines::COLOR_FORMAT;
+use crate::{FrameStats, Quality, RenderError, Scene, Span};
 
 /// A device, and the window that it draws into, if any.
 pub(crate) struct Gpu {
     painter: Painter,
     window: Option<Swapchain>,
     software: bool,
-    /// The first error that wgpu reported through a callback.
-    failure: Arc<OnceLock<RenderError>>,
+    /// What is drawn into where there is no window.
+    target: Option<wgpu::Texture>,
+    /// What wgpu reported through a callback: a loss, which explains any error, or else the first.
+    failure: Arc<Mutex<Option<RenderError>>>,
 }
 
 struct Swapchain {
@@ -82,13 +87,14 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(no_gpu)?;
 
-        let failure = Arc::new(OnceLock::new());
+        let failure = Arc::new(Mutex::new(None));
         let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| RenderError::Failed(error.to_string()));
+            let mut failure = on_error.lock().unwrap_or_else(PoisonError::into_inner);
+            failure.get_or_insert_with(|| RenderError::Failed(error.to_string()));
         }));
         device.set_device_lost_callback(move |_, _| {
-            on_loss.get_or_init(|| RenderError::Lost);
+            *on_loss.lock().unwrap_or_else(PoisonError::into_inner) = Some(RenderError::Lost);
         });
 
         let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
@@ -96,6 +102,7 @@ impl Gpu {
         Ok(Self {
             painter: Painter::new(device, queue, format, fine),
             window: None,
+            target: None,
             software,
             failure,
         })
@@ -108,7 +115,12 @@ impl Gpu {
     pub(crate) fn present(&mut self, scene: &Scene) -> Result<FrameStats, RenderError> {
         self.check()?;
         let size = self.fit(scene.size_px);
-        let Some(window) = &mut self.window else { return Ok(FrameStats::default()) };
+        let Some(window) = &mut self.window else {
+            let target = self.target(size);
+            let stats = self.painter.paint(scene, &target);
+            return self.check().map(|()| stats);
+        };
+        let _span = Span::enter("wait for screen");
         let Some(frame) = window.acquire(&self.painter.device, size)? else {
             return Ok(FrameStats::default());
         };
@@ -117,13 +129,20 @@ impl Gpu {
         self.check().map(|()| stats)
     }
 
+    fn target(&mut self, size: UVec2) -> wgpu::Texture {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        self.target.take_if(|target| [target.width(), target.height()] != size.to_array());
+        let make = || resources::texture(&self.painter.device, size, COLOR_FORMAT, 1, usage);
+        self.target.get_or_insert_with(make).clone()
+    }
+
     /// A window larger than the GPU's textures is drawn smaller and stretched.
     fn fit(&self, size_px: UVec2) -> UVec2 {
         size_px.min(UVec2::splat(self.painter.device.limits().max_texture_dimension_2d))
     }
 
     fn check(&self) -> Result<(), RenderError> {
-        self.failure.get().cloned().map_or(Ok(()), Err)
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone().map_or(Ok(()), Err)
     }
 }
 

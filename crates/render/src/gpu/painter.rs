@@ -1,19 +1,18 @@
 //! A frame's three passes: the sun's view, what is revealed, and the picture.
 
-use core::ops::Range;
-
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 use wgpu::{
-    BindingResource, BufferUsages, CommandEncoder, LoadOp, Operations, RenderPass, StoreOp,
-    TextureUsages, TextureView,
+    BufferUsages, CommandEncoder, LoadOp, Operations, RenderPass, StoreOp, TextureUsages,
+    TextureView,
 };
 
-use super::batches::{Batches, SPRITE_CORNERS};
-use super::globals::{FOG_TEXELS, Globals};
-use super::pipelines::{DEPTH_FORMAT, MASK_FORMAT, Pipelines, SHADOW_FORMAT};
-use super::resources::{MeshStore, Stream, texture};
-use crate::glyphs::{ATLAS_TEXELS, Atlas, CELL_TEXELS};
-use crate::{Color, FrameStats, Scene};
+use super::batches::{Batches, JOINTS_PER_ROW};
+use super::bindings::Bindings;
+use super::flats::{Flats, Layer};
+use super::globals::Globals;
+use super::pipelines::{DEPTH_FORMAT, Pipelines, Purpose};
+use super::resources::{Store, Stream, texture, write_texels};
+use crate::{Color, FrameStats, Mesh, Scene, Span};
 
 /// The attachments that are as large as the window.
 struct Targets {
@@ -26,19 +25,15 @@ pub(super) struct Painter {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pipelines: Pipelines,
-    samples: u32,
-    common: wgpu::BindGroup,
-    lighting: wgpu::BindGroup,
-    shadow_map: TextureView,
-    fog_map: TextureView,
-    glyph_map: TextureView,
+    bindings: Bindings,
     targets: Option<Targets>,
-    globals: Stream,
     instances: Stream,
-    sprites: Stream,
-    meshes: MeshStore,
-    atlas: Atlas,
+    quads: Stream,
+    vertices: Stream,
+    indices: Stream,
+    store: Store,
     batches: Batches,
+    flats: Flats,
     stats: FrameStats,
 }
 
@@ -49,78 +44,42 @@ impl Painter {
         format: wgpu::TextureFormat,
         fine: bool,
     ) -> Self {
-        let (samples, shadow_texels) = if fine { (4, 2048) } else { (1, 1024) };
-        let pipelines = Pipelines::new(&device, format, samples, fine);
-        let map = |texels, format, usage| {
-            let usage = TextureUsages::TEXTURE_BINDING | usage;
-            texture(&device, UVec2::splat(texels), format, 1, usage)
-                .create_view(&Default::default())
-        };
-        let shadow_map = map(shadow_texels, SHADOW_FORMAT, TextureUsages::RENDER_ATTACHMENT);
-        let fog_map = map(FOG_TEXELS, MASK_FORMAT, TextureUsages::RENDER_ATTACHMENT);
-        let glyph_map = map(ATLAS_TEXELS, MASK_FORMAT, TextureUsages::COPY_DST);
-        let globals = Stream::new(&device, BufferUsages::UNIFORM, size_of::<Globals>() as u64);
-
-        let [smooth, comparing] = [None, Some(wgpu::CompareFunction::LessEqual)].map(|compare| {
-            let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-            device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter,
-                min_filter,
-                compare,
-                ..Default::default()
-            })
-        });
-        let group = |layout, resources: [BindingResource<'_>; 3]| {
-            let entries = (0..)
-                .zip(resources)
-                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-            let entries = &entries.collect::<Vec<_>>();
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
-        };
-        let (view, sampler) = (BindingResource::TextureView, BindingResource::Sampler);
+        let bindings = Bindings::new(&device, if fine { 2048 } else { 1024 });
+        let stream = |usage| Stream::new(&device, usage, 1 << 16);
         Self {
-            common: group(
-                &pipelines.common,
-                [globals.0.as_entire_binding(), view(&glyph_map), sampler(&smooth)],
-            ),
-            lighting: group(
-                &pipelines.lighting,
-                [view(&shadow_map), sampler(&comparing), view(&fog_map)],
-            ),
-            instances: Stream::new(&device, BufferUsages::VERTEX, 1 << 16),
-            sprites: Stream::new(&device, BufferUsages::VERTEX, 1 << 16),
+            pipelines: Pipelines::new(&device, &bindings, format, fine),
+            instances: stream(BufferUsages::VERTEX),
+            quads: stream(BufferUsages::VERTEX),
+            vertices: stream(BufferUsages::VERTEX),
+            indices: stream(BufferUsages::INDEX),
+            store: Store::new(device.clone(), queue.clone()),
             targets: None,
-            meshes: MeshStore::default(),
-            atlas: Atlas::default(),
             batches: Batches::default(),
+            flats: Flats::default(),
             stats: FrameStats::default(),
+            bindings,
             device,
             queue,
-            pipelines,
-            samples,
-            shadow_map,
-            fog_map,
-            glyph_map,
-            globals,
         }
     }
 
     pub(super) fn paint(&mut self, scene: &Scene, target: &wgpu::Texture) -> FrameStats {
+        let _span = Span::enter("render: commands");
+        self.batch(scene);
         self.upload(scene);
         let mut encoder = self.device.create_command_encoder(&Default::default());
+        let targets = self.take_targets(target);
 
-        let mut pass = self.begin(&mut encoder, None, Some((&self.shadow_map, StoreOp::Store)));
-        pass.set_pipeline(&self.pipelines.shadow);
+        let shadows = (&self.bindings.shadow_map, StoreOp::Store);
+        let mut pass = self.begin(&mut encoder, None, Some(shadows));
         self.draw_meshes(&mut pass, scene, true);
         drop(pass);
 
-        let mut pass =
-            self.begin(&mut encoder, Some(cleared(&self.fog_map, None, Color::BLACK)), None);
-        pass.set_pipeline(&self.pipelines.sight);
-        self.draw_sprites(&mut pass, self.batches.sights.clone());
+        let fog = cleared(&self.bindings.fog_map, None, Color::BLACK);
+        let mut pass = self.begin(&mut encoder, Some(fog), None);
+        self.draw_flats(&mut pass, scene, None);
         drop(pass);
 
-        let targets = self.take_targets(target);
         let frame = target.create_view(&Default::default());
         let color = match &targets.multisampled {
             Some(multisampled) => cleared(multisampled, Some(&frame), scene.light.backdrop),
@@ -128,56 +87,58 @@ impl Painter {
         };
         let mut pass =
             self.begin(&mut encoder, Some(color), Some((&targets.depth, StoreOp::Discard)));
-        pass.set_bind_group(1, &self.lighting, &[]);
-        pass.set_pipeline(&self.pipelines.lit);
+        pass.set_bind_group(2, &self.bindings.lighting, &[]);
         self.draw_meshes(&mut pass, scene, false);
-        pass.set_pipeline(&self.pipelines.in_world);
-        self.draw_sprites(&mut pass, self.batches.in_world.clone());
-        pass.set_pipeline(&self.pipelines.on_screen);
-        self.draw_sprites(&mut pass, self.batches.on_screen.clone());
+        self.draw_flats(&mut pass, scene, Some(targets.size));
         drop(pass);
 
         self.queue.submit([encoder.finish()]);
         self.targets = Some(targets);
-        self.meshes.free_dropped();
-        core::mem::take(&mut self.stats)
+        self.flats.runs.clear();
+        FrameStats { resources: self.store.destroy_dropped(), ..core::mem::take(&mut self.stats) }
+    }
+
+    fn batch(&mut self, scene: &Scene) {
+        let _span = Span::enter("render: batches");
+        self.batches.fill(scene);
+        self.flats.fill(scene);
     }
 
     fn upload(&mut self, scene: &Scene) {
-        let (device, queue) = (&self.device, &self.queue);
-        self.batches.fill(scene, &mut self.atlas);
-        let globals = Globals::of(scene, self.shadow_map.texture().width());
-        self.globals.write(device, queue, bytemuck::bytes_of(&globals));
-        self.instances.write(device, queue, bytemuck::cast_slice(&self.batches.instances));
-        self.sprites.write(device, queue, bytemuck::cast_slice(&self.batches.corners));
-        for (texel, field) in self.atlas.uploads.drain(..) {
-            let origin = wgpu::Origin3d { x: texel.x, y: texel.y, z: 0 };
-            queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..self.glyph_map.texture().as_image_copy() },
-                &field,
-                wgpu::TexelCopyBufferLayout {
-                    bytes_per_row: Some(CELL_TEXELS),
-                    ..Default::default()
-                },
-                wgpu::Extent3d {
-                    width: CELL_TEXELS,
-                    height: CELL_TEXELS,
-                    depth_or_array_layers: 1,
-                },
-            );
+        let Self { device, queue, bindings, batches, flats, .. } = self;
+        let globals = Globals::of(scene, bindings.shadow_map.texture().width());
+        queue.write_buffer(&bindings.globals, 0, bytemuck::bytes_of(&globals));
+        self.instances.write(device, queue, bytemuck::cast_slice(&batches.instances));
+        self.quads.write(device, queue, bytemuck::cast_slice(&flats.corners));
+        self.vertices.write(device, queue, bytemuck::cast_slice(&scene.vertices));
+        self.indices.write(device, queue, bytemuck::cast_slice(&scene.indices));
+        if !batches.joints.is_empty() {
+            let (map, rows) = (bindings.joint_map.texture(), batches.joints.len() / JOINTS_PER_ROW);
+            let area = [UVec2::ZERO, uvec2(map.width(), rows as u32)];
+            write_texels(queue, map, 0, area, bytemuck::cast_slice(&batches.joints));
+        }
+        for glyph in flats.atlas.uploads.drain(..) {
+            let area = [glyph.texel, glyph.size];
+            write_texels(queue, bindings.glyph_map.texture(), 0, area, &glyph.field);
         }
     }
 
     fn take_targets(&mut self, frame: &wgpu::Texture) -> Targets {
         let size = uvec2(frame.width(), frame.height());
         let attachment = |format| {
-            texture(&self.device, size, format, self.samples, TextureUsages::RENDER_ATTACHMENT)
-                .create_view(&Default::default())
+            texture(
+                &self.device,
+                size,
+                format,
+                self.pipelines.samples(),
+                TextureUsages::RENDER_ATTACHMENT,
+            )
+            .create_view(&Default::default())
         };
         self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| Targets {
             size,
             depth: attachment(DEPTH_FORMAT),
-            multisampled: (self.samples > 1).then(|| attachment(frame.format())),
+            multisampled: (self.pipelines.samples() > 1).then(|| attachment(frame.format())),
         })
     }
 
@@ -199,30 +160,64 @@ impl Painter {
             }),
             ..Default::default()
         });
-        pass.set_bind_group(0, &self.common, &[]);
+        pass.set_bind_group(0, &self.bindings.common, &[]);
+        pass.set_bind_group(1, &self.bindings.no_image, &[]);
         pass
     }
 
     fn draw_meshes(&mut self, pass: &mut RenderPass<'_>, scene: &Scene, for_sun: bool) {
         pass.set_vertex_buffer(1, self.instances.0.slice(..));
-        for (mesh, instances) in
-            self.batches.draws(scene).filter(|(mesh, _)| mesh.casts_shadow || !for_sun)
-        {
+        for draw in self.batches.draws(scene) {
+            let mesh = &draw.placed.mesh;
+            if for_sun && !mesh.casts_shadow {
+                continue;
+            }
             let indices = mesh.geometry.indices.len() as u32;
             self.stats.draw_calls += 1;
             if !for_sun {
-                self.stats.triangles += indices / 3 * instances.len() as u32;
+                self.stats.triangles += indices / 3 * draw.instances.len() as u32;
             }
-            self.meshes.bind(&self.device, pass, mesh);
-            pass.draw_indexed(0..indices, 0, instances);
+            let Mesh { finish, two_sided, .. } = *mesh;
+            let purpose = Purpose::Mesh { for_sun, posed: draw.posed, finish, two_sided };
+            pass.set_pipeline(self.pipelines.get(purpose));
+            if let Some(texture) = &mesh.texture {
+                pass.set_bind_group(1, self.store.image(&self.bindings, texture, true), &[]);
+            }
+            self.store.bind_mesh(pass, &mesh.geometry);
+            pass.draw_indexed(0..indices, 0, draw.instances);
         }
     }
 
-    fn draw_sprites(&mut self, pass: &mut RenderPass<'_>, sprites: Range<u32>) {
-        if !sprites.is_empty() {
+    /// Into the picture, which has this size, or else into the fog's mask.
+    fn draw_flats(&mut self, pass: &mut RenderPass<'_>, scene: &Scene, picture: Option<UVec2>) {
+        for run in
+            self.flats.runs.iter().filter(|run| (run.layer == Layer::Sight) == picture.is_none())
+        {
+            if let Some(size) = picture {
+                let pixel =
+                    |at: Vec2| (at / scene.size() * size.as_vec2()).round().as_uvec2().min(size);
+                let [low, high] = run
+                    .clip
+                    .map_or([UVec2::ZERO, size], |clip| [clip.min(), clip.max()].map(pixel));
+                let extent = high.saturating_sub(low);
+                if extent.min_element() == 0 {
+                    continue;
+                }
+                pass.set_scissor_rect(low.x, low.y, extent.x, extent.y);
+            }
             self.stats.draw_calls += 1;
-            pass.set_vertex_buffer(0, self.sprites.0.slice(..));
-            pass.draw(sprites.start * SPRITE_CORNERS..sprites.end * SPRITE_CORNERS, 0..1);
+            pass.set_pipeline(self.pipelines.get(Purpose::Flat(run.layer)));
+            if let Some(texture) = &run.texture {
+                pass.set_bind_group(1, self.store.image(&self.bindings, texture, false), &[]);
+            }
+            if run.layer == Layer::Triangles {
+                pass.set_vertex_buffer(0, self.vertices.0.slice(..));
+                pass.set_index_buffer(self.indices.0.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(run.range.clone(), 0, 0..1);
+            } else {
+                pass.set_vertex_buffer(0, self.quads.0.slice(..));
+                pass.draw(run.range.clone(), 0..1);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 
 const ARROW = 1.0;
 const GLYPH = 2.0;
+const IMAGE = 3.0;
 const GLYPH_SPREAD_EM = 0.16;
 
 struct Sprite {
@@ -32,12 +33,13 @@ fn corner(sprite: Sprite, margin: f32) -> Pixel {
     let half = vec2f(sprite.along.w, sprite.across.w);
     let kind = sprite.centre_kind.w;
     let local = (unit * 2.0 - 1.0) * (half + select(margin + sprite.style.z, 0.0, kind == GLYPH));
+    let share = 0.5 + 0.5 * local / max(half, vec2f(1e-6));
     let at = sprite.centre_kind.xyz + sprite.along.xyz * local.x + sprite.across.xyz * local.y;
     return Pixel(
         vec4f(at, 1.0),
-        vec4f(local, sprite.detail.xy + sprite.detail.zw * unit),
+        vec4f(local, sprite.detail.xy + sprite.detail.zw * share),
         mix(sprite.top, sprite.bottom, unit.y),
-        vec4f(half, kind, sprite.detail.x),
+        vec4f(half, kind, select(sprite.detail.x, 4.0, kind == IMAGE)),
         sprite.style,
     );
 }
@@ -67,13 +69,17 @@ fn place_on_screen(sprite: Sprite) -> Pixel {
     return pixel;
 }
 
+fn is_kind(pixel: Pixel, kind: f32) -> bool {
+    return abs(pixel.half_kind_sweep.z - kind) < 0.5;
+}
+
 fn figure_distance(pixel: Pixel) -> f32 {
     let at = pixel.local_uv.xy;
     let half = pixel.half_kind_sweep.xy;
     let radius = pixel.style.x;
     let beyond = abs(at) - half + radius;
     var distance = length(max(beyond, vec2f(0.0))) + min(max(beyond.x, beyond.y), 0.0) - radius;
-    if pixel.half_kind_sweep.z > ARROW - 0.5 {
+    if is_kind(pixel, ARROW) {
         let side = normalize(vec2f(half.y, 2.0 * half.x));
         distance = max(distance, dot(vec2f(at.x - half.x, abs(at.y)), side));
     }
@@ -90,8 +96,14 @@ fn figure_distance(pixel: Pixel) -> f32 {
 @fragment
 fn fill(pixel: Pixel) -> @location(0) vec4f {
     let half_pixel = 0.4 * length(fwidth(pixel.local_uv.xy));
+    let across = dpdx(pixel.local_uv.zw);
+    let down = dpdy(pixel.local_uv.zw);
+    var texel = vec4f(1.0);
+    if is_kind(pixel, IMAGE) {
+        texel = textureSampleGrad(image, image_sampler, pixel.local_uv.zw, across, down);
+    }
     var distance: f32;
-    if pixel.half_kind_sweep.z > GLYPH - 0.5 {
+    if is_kind(pixel, GLYPH) {
         let field = textureSampleLevel(glyph_map, bilinear, pixel.local_uv.zw, 0.0).r;
         distance = ((1.0 - 2.0 * field) * GLYPH_SPREAD_EM - pixel.style.y) * pixel.style.x;
         // A small outline would reach the field's rim, and show the quad.
@@ -101,5 +113,21 @@ fn fill(pixel: Pixel) -> @location(0) vec4f {
     }
     let edge = max(half_pixel, pixel.style.z);
     let alpha = pixel.color.a * (1.0 - smoothstep(-edge, edge, distance));
-    return vec4f(pixel.color.rgb * alpha, alpha * (1.0 - pixel.style.w));
+    return vec4f(pixel.color.rgb * alpha, alpha * (1.0 - pixel.style.w)) * texel;
+}
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+}
+
+@vertex
+fn place_corner(@location(0) at: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Corner {
+    return Corner(from_top_left(at / globals.screen.xy), uv, color);
+}
+
+@fragment
+fn fill_triangle(pixel: Corner) -> @location(0) vec4f {
+    return pixel.color * textureSample(image, image_sampler, pixel.uv);
 }

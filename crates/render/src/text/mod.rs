@@ -1,18 +1,16 @@
-use std::sync::LazyLock;
+//! Text, in any script that the built-in font or the platform's fonts have.
 
-use ab_glyph::{Font, FontRef, GlyphId};
+mod atlas;
+mod clusters;
+#[cfg_attr(not(target_arch = "wasm32"), path = "system.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+mod fallback;
+mod outline;
+
+pub(crate) use atlas::{ATLAS_TEXELS, Atlas};
 use glam::Vec2;
 
 use crate::Color;
-
-pub(crate) static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid")
-});
-
-/// Ems to one of the font's units.
-pub(crate) fn em_per_unit() -> f32 {
-    FONT.units_per_em().unwrap_or(1000.0).recip()
-}
 
 /// Which part of a line of text is at its position. Its capitals are always centred in height.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,19 +33,21 @@ pub(crate) struct TextStyle {
 }
 
 impl TextStyle {
-    /// Each glyph with its advance in ems.
-    pub(crate) fn glyphs(&self, line: &str) -> impl Iterator<Item = (GlyphId, f32)> {
-        let (scale, tracking) = (em_per_unit(), 2.0 * self.weight);
-        let ids = line.chars().map(|character| FONT.glyph_id(character));
-        ids.map(move |id| (id, FONT.h_advance_unscaled(id) * scale + tracking))
+    /// The ems between two pieces.
+    fn tracking(&self) -> f32 {
+        2.0 * self.weight
     }
 
-    pub(crate) fn width(&self, line: &str) -> f32 {
-        self.glyphs(line).map(|(_, advance)| advance).sum::<f32>() * self.size
+    fn width(&self, line: &str) -> f32 {
+        let advances = clusters::clusters(line).map(outline::advance);
+        advances.map(|advance| advance + self.tracking()).sum::<f32>() * self.size
     }
 }
 
-/// One line of Latin, Greek or Cyrillic text on the screen; white and centred unless told otherwise.
+/// One line of text on the screen; white and centred unless told otherwise.
+///
+/// Latin, Greek and Cyrillic are built in. Other scripts come from the system's fonts, or from the
+/// browser's.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     pub(crate) line: &'a str,

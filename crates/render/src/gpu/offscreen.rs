@@ -2,11 +2,9 @@
 
 use core::fmt::Display;
 
-use super::resources::texture;
+use super::pipelines::COLOR_FORMAT;
 use super::{Gpu, instance, no_gpu};
-use crate::{FrameStats, Image, Quality, RenderError, Scene};
-
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+use crate::{Color, FrameStats, Image, Quality, RenderError, Scene};
 
 fn failed(cause: impl Display) -> RenderError {
     RenderError::Failed(cause.to_string())
@@ -16,13 +14,22 @@ impl Gpu {
     pub(crate) async fn offscreen(quality: Quality) -> Result<Self, RenderError> {
         let instance = instance(wgpu::InstanceDescriptor::new_without_display_handle());
         let adapter = instance.request_adapter(&Default::default()).await.map_err(no_gpu)?;
-        Self::open(&adapter, FORMAT, quality).await
+        Self::open(&adapter, COLOR_FORMAT, quality).await
+    }
+
+    /// On wgpu's back end that checks every command and carries none out.
+    pub(crate) async fn dry() -> Result<Self, RenderError> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        (descriptor.backends, descriptor.flags) =
+            (wgpu::Backends::NOOP, wgpu::InstanceFlags::empty());
+        descriptor.backend_options.noop = wgpu::NoopBackendOptions::enabled();
+        let adapter = wgpu::Instance::new(descriptor).request_adapter(&Default::default()).await;
+        Self::open(&adapter.map_err(no_gpu)?, COLOR_FORMAT, Quality::High).await
     }
 
     pub(crate) fn capture(&mut self, scene: &Scene) -> Result<(Image, FrameStats), RenderError> {
         let size = self.fit(scene.size_px);
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = texture(&self.painter.device, size, FORMAT, 1, usage);
+        let target = self.target(size);
         let stats = self.painter.paint(scene, &target);
 
         let (device, queue) = (&self.painter.device, &self.painter.queue);
@@ -46,7 +53,25 @@ impl Gpu {
         self.check()?;
         let bytes = buffer.get_mapped_range(..).map_err(failed)?;
         let rows = bytes.chunks(row_bytes as usize);
-        let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]).copied().collect();
-        Ok((Image { width: size.x, pixels }, stats))
+        let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]).copied();
+        Ok((Image::new(size.x, size.y, pixels.map(Color::from_bytes).collect()), stats))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_device_says_so_and_a_new_one_draws_the_same_scene() {
+        let mut scene = Scene::new([64, 64], 1.0);
+        scene.ball([0.0; 3], 1.0, Color::WHITE);
+        let [mut lost, mut next] = [(); 2].map(|()| pollster::block_on(Gpu::dry()).unwrap());
+        let before = lost.present(&scene).unwrap();
+
+        lost.painter.device.destroy();
+        let after = lost.present(&scene);
+        assert!(matches!(after, Err(RenderError::Lost)), "{after:?}");
+        assert_eq!(next.present(&scene).unwrap(), before);
     }
 }
