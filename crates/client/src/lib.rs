@@ -16,16 +16,29 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a client is a shell")]
 
+#[cfg(all(feature = "window", target_os = "android"))]
+pub mod android;
 #[cfg(feature = "window")]
 mod cosmetic;
 mod online;
+#[cfg(feature = "window")]
+mod settings;
+#[cfg(feature = "window")]
+mod sound;
 #[cfg(feature = "window")]
 mod window;
 
 #[cfg(feature = "window")]
 pub use cosmetic::CosmeticRng;
 pub use online::{Carrier, Connection, Join, JoinError, Online};
+#[cfg(feature = "window")]
+pub use settings::{Settings, SettingsError};
+#[cfg(feature = "window")]
+pub use sound::{Sound, SoundError, Speaker};
 #[cfg(all(feature = "window", target_arch = "wasm32"))]
 pub use window::play_page;
 #[cfg(feature = "window")]
-pub use window::{Aim, Bindings, Controls, Frame, Key, Press, View, WindowError, play};
+pub use window::{
+    Aim, Bindings, Controls, Edit, Frame, Key, Offscreen, Pad, Press, Response, Theme, Ui, View,
+    Window, WindowError, launch_option, play,
+};

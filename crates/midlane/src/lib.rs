@@ -23,6 +23,7 @@
 //! | --- | --- |
 //! | `combat` | `combat`, which is pure too: abilities, status effects, vision, and heroes as scripts |
 //! | `client` | `client` and `render`: a window or a page, its controls, and joining a server |
+//! | `sound`, `gamepad` | to a native `client`: those devices; on Linux they need ALSA's and udev's headers |
 //! | `server` | `server`: the lobby and the match loop |
 //! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
 //! | `import`, `bake` | to `nav`: reading Detour's and Polyanya's meshes, and baking 3D levels |

@@ -116,6 +116,12 @@ impl Layout {
         Self { stick: Some(stick), ..self }
     }
 
+    /// Takes the stick away, for tap-to-move and hold-to-move.
+    #[must_use]
+    pub fn without_stick(self) -> Self {
+        Self { stick: None, ..self }
+    }
+
     /// Adds a button. Buttons are numbered from 0 in the order they are added.
     #[must_use]
     pub fn button(mut self, button: Button) -> Self {

@@ -31,9 +31,11 @@ mod layout;
 mod point;
 mod stick;
 mod surface;
+mod zone;
 
 pub use button::{Button, ButtonState, Outline, Trigger};
 pub use layout::{Corner, Layout, Screen};
 pub use point::Point;
 pub use stick::{Stick, StickState};
 pub use surface::{Action, Phase, Surface, Touch};
+pub use zone::{Hold, Zone};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use crate::button::SLOP_PT;
 use crate::history::{History, MAX_FINGERS};
 use crate::layout::Anchor;
-use crate::{ButtonState, Corner, Layout, Point, Screen, StickState, Trigger};
+use crate::{ButtonState, Corner, Hold, Layout, Point, Screen, StickState, Trigger, Zone, zone};
 
 /// A touch this close to a button counts as on it.
 const MARGIN_PT: f32 = 14.0;
@@ -52,8 +52,10 @@ pub enum Action {
         /// The aim that was dragged out, at most one long. Without one, the game aims.
         drag: Option<Point>,
     },
-    /// A finger landed and lifted here, on no control: for menus, maps and tap-to-move.
+    /// A finger landed and lifted here, on no control and no zone: for tap-to-move.
     Tap(Point),
+    /// A finger that held a zone lifted.
+    Release(Hold),
 }
 
 /// What a finger took hold of as it landed. It keeps that until it lifts.
@@ -61,6 +63,7 @@ pub enum Action {
 enum Grip {
     Stick,
     Button(usize),
+    Zone(u64),
     Nothing,
     /// Another finger took its control. It is still tracked, so that its events are known as old.
     Displaced,
@@ -72,13 +75,24 @@ struct Finger {
     grip: Grip,
     landed: Point,
     at: Point,
+    strayed: bool,
     heard: Duration,
     last_cast: Duration,
 }
 
 impl Finger {
     fn is_idle(&self) -> bool {
-        matches!(self.grip, Grip::Nothing | Grip::Displaced)
+        matches!(self.grip, Grip::Nothing | Grip::Displaced | Grip::Zone(_))
+    }
+
+    fn move_to(&mut self, at: Point) {
+        self.at = at;
+        self.strayed |= (at - self.landed).length() > SLOP_PT;
+    }
+
+    fn hold(&self) -> Option<Hold> {
+        let Self { grip: Grip::Zone(zone), landed, at, strayed, .. } = *self else { return None };
+        Some(Hold { zone, landed, at, strayed })
     }
 }
 
@@ -90,6 +104,7 @@ impl Finger {
 pub struct Surface {
     layout: Layout,
     screen: Screen,
+    zones: Vec<Zone>,
     fingers: Vec<Finger>,
     history: History,
     actions: VecDeque<Action>,
@@ -101,19 +116,26 @@ impl Surface {
         Self {
             layout,
             screen,
+            zones: Vec::new(),
             fingers: Vec::new(),
             history: History::default(),
             actions: VecDeque::new(),
         }
     }
 
-    /// Changes the controls. If they differ, fingers let go and unread actions are dropped.
+    /// Changes the controls. If they differ, fingers let go of them and unread casts are dropped.
     pub fn set_layout(&mut self, layout: &Layout) {
         if *layout != self.layout {
             self.layout.clone_from(layout);
-            self.fingers.clear();
-            self.actions.clear();
+            self.fingers.retain(|finger| finger.hold().is_some());
+            self.actions.retain(|action| matches!(action, Action::Release(_)));
         }
+    }
+
+    /// Changes the zones, later ones covering earlier ones. A finger keeps the id it landed on.
+    pub fn set_zones(&mut self, zones: impl IntoIterator<Item = Zone>) {
+        self.zones.clear();
+        self.zones.extend(zones);
     }
 
     /// Follows a resize or a rotation. Fingers keep their hold, as a browser's bars come and go.
@@ -145,7 +167,7 @@ impl Surface {
                 self.land(id, self.grip_at(at), at, time);
             }
             (Phase::Move, Some(index)) => {
-                self.fingers[index].at = at;
+                self.fingers[index].move_to(at);
                 self.fingers[index].heard = time;
             }
             // Its landing was lost. Walking can be taken back, so the stick may guess; a cast cannot.
@@ -157,8 +179,9 @@ impl Surface {
             (Phase::Up | Phase::Cancel, _) => {
                 self.history.record_lift(id, time);
                 let lifted = known.map(|index| self.fingers.remove(index));
-                if let (Some(finger), Phase::Up) = (lifted, phase) {
-                    self.lift(finger, at);
+                if let (Some(mut finger), Phase::Up) = (lifted, phase) {
+                    finger.move_to(at);
+                    self.lift(finger);
                 }
             }
         }
@@ -208,12 +231,24 @@ impl Surface {
         })
     }
 
-    /// Where the newest finger on no control is: for hold-to-move, or dragging on a map.
+    /// Where the newest finger on no control is: for hold-to-move.
     pub fn held_point(&self) -> Option<Point> {
         self.holder(Grip::Nothing).map(|finger| finger.at)
     }
 
-    /// The button that a finger landing on `at_pt` would press: the nearest within a margin.
+    /// The fingers that hold zones.
+    pub fn holds(&self) -> impl Iterator<Item = Hold> {
+        self.fingers.iter().filter_map(Finger::hold)
+    }
+
+    /// The id of the zone that a finger landing on `at_pt` would hold.
+    pub fn zone_at(&self, at_pt: Point) -> Option<u64> {
+        let (id, is_on_it) = zone::pick(&self.zones, at_pt)?;
+        (is_on_it || self.button_at(at_pt).is_none()).then_some(id)
+    }
+
+    /// The button that a finger landing on `at_pt` would press, unless a zone is there: the
+    /// nearest within a margin.
     pub fn button_at(&self, at_pt: Point) -> Option<usize> {
         let buttons = self.layout.buttons.iter();
         buttons
@@ -233,8 +268,9 @@ impl Surface {
     }
 
     fn grip_at(&self, at: Point) -> Grip {
-        if let Some(button) = self.button_at(at) {
-            return Grip::Button(button);
+        let zone = self.zone_at(at).map(Grip::Zone);
+        if let Some(grip) = zone.or_else(|| self.button_at(at).map(Grip::Button)) {
+            return grip;
         }
         let on_stick = match self.stick() {
             // A held stick gives way only to a finger on its base, whose owner must have left.
@@ -262,11 +298,12 @@ impl Surface {
         {
             self.queue(Action::Cast { button, drag: None });
         }
-        self.fingers.push(Finger { id, grip, landed: at, at, heard: time, last_cast: time });
+        let (heard, last_cast) = (time, time);
+        self.fingers.push(Finger { id, grip, landed: at, at, strayed: false, heard, last_cast });
     }
 
-    fn lift(&mut self, finger: Finger, at: Point) {
-        let moved = at - finger.landed;
+    fn lift(&mut self, finger: Finger) {
+        let moved = finger.at - finger.landed;
         match finger.grip {
             Grip::Button(index) => {
                 let button = self.layout.buttons[index];
@@ -275,7 +312,10 @@ impl Surface {
                     self.queue(Action::Cast { button: index, drag: state.drag });
                 }
             }
-            Grip::Nothing if moved.length() <= SLOP_PT => self.queue(Action::Tap(at)),
+            Grip::Zone(_) => {
+                finger.hold().into_iter().for_each(|it| self.queue(Action::Release(it)))
+            }
+            Grip::Nothing if !finger.strayed => self.queue(Action::Tap(finger.at)),
             Grip::Nothing | Grip::Displaced | Grip::Stick => {}
         }
     }

@@ -49,7 +49,7 @@ impl Game for Coins {
     type Event = ();
 
     fn slots(&self, setup: &Setup) -> Slots {
-        Slots::new(setup.seats()).with_teams(seats).per_seat(1).neutral(3)
+        Slots::new(setup.seats()).with_teams(setup.seats()).per_seat(1).neutral(3)
     }
 
     fn setup(&self, field: &mut Field, step: &Step<Self>) {

@@ -4,7 +4,10 @@ use midlane_touch::{Button, Corner, Layout, Stick};
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-/// A key or a mouse button. Keys are known by their place on a US keyboard, whatever the layout.
+use super::Pad;
+
+/// A key, or a button of a mouse or a gamepad. Keys are known by their place on a US keyboard,
+/// whatever the layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Key {
@@ -18,6 +21,12 @@ pub enum Key {
     Enter,
     /// The tab key.
     Tab,
+    /// The escape key, or a phone's back button.
+    Escape,
+    /// F1 to F12.
+    Function(u8),
+    /// A button of any gamepad.
+    Pad(Pad),
     /// The left mouse button.
     Click,
     /// The right mouse button.
@@ -32,14 +41,17 @@ impl Key {
             KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ, Digit0, Digit1,
             Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
         ];
+        const FUNCTIONS: [KeyCode; 12] = [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
         match code {
             Space => Some(Self::Space),
             ShiftLeft | ShiftRight => Some(Self::Shift),
             Enter | NumpadEnter => Some(Self::Enter),
             Tab => Some(Self::Tab),
+            Escape | BrowserBack => Some(Self::Escape),
             _ => {
-                let mut named = CODES.into_iter().zip(('A'..='Z').chain('0'..='9'));
-                named.find_map(|(known, name)| (known == code).then_some(Self::Char(name)))
+                let named = CODES.into_iter().zip(('A'..='Z').chain('0'..='9').map(Self::Char));
+                let mut all = named.chain(FUNCTIONS.into_iter().zip((1..).map(Self::Function)));
+                all.find_map(|(known, key)| (known == code).then_some(key))
             }
         }
     }
@@ -61,13 +73,17 @@ impl fmt::Display for Key {
             Self::Shift => f.pad("Shift"),
             Self::Enter => f.pad("Enter"),
             Self::Tab => f.pad("Tab"),
+            Self::Escape => f.pad("Esc"),
+            Self::Function(number) => f.pad(&format!("F{number}")),
+            Self::Pad(button) => f.pad(Pad::ALL[*button as usize].1),
             Self::Click => f.pad("Click"),
             Self::RightClick => f.pad("Right click"),
         }
     }
 }
 
-/// A touch layout, and the keys that stand for its buttons. WASD and the arrows are the stick.
+/// A touch layout, and the keys that stand for its buttons. WASD, the arrows and a gamepad's left
+/// stick are the stick; the mouse and the right stick aim.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bindings {
     pub(super) layout: Layout,
@@ -75,12 +91,14 @@ pub struct Bindings {
 }
 
 impl Default for Bindings {
-    /// A floating stick and one aimed button, which is also the space bar and the left click.
+    /// A floating stick and one aimed button, which is also the space bar, the left click and a
+    /// gamepad's lowest button.
     fn default() -> Self {
         let button = Button::round(Corner::BottomRight, [90.0, 90.0], 46.0).aimed();
         Self::new(Layout::new().stick(Stick::default()).button(button))
             .key(Key::Space, 0)
             .key(Key::Click, 0)
+            .key(Key::Pad(Pad::South), 0)
     }
 }
 

@@ -1,77 +1,107 @@
 use core::ops::{Deref, DerefMut};
 use core::time::Duration;
 
-use midlane_render::Scene;
-use midlane_render::glam::Vec2;
+use midlane_render::Quality;
 use midlane_sync::Notice;
 use midlane_world::{Game, Outcome, Seat, Setup, Tick};
 
-use super::controls::flat;
-use super::{Controls, Key};
+use super::{Bindings, Controls, Ui};
 use crate::{Connection, Online};
 
-/// What a frame needs to know of an [`Online`], read before its picture is borrowed.
-pub(super) struct Standing {
-    connection: Connection,
-    seat: Option<Seat>,
-    tick: Tick,
-    tick_length: Duration,
-    round_trip: Duration,
-    outcome: Option<Outcome>,
-    has_won: Option<bool>,
+enum Change<G: Game> {
+    Start(Box<Online<G>>),
+    Again,
+    Leave,
 }
 
-impl Standing {
-    pub(super) fn of<G: Game>(online: &Online<G>) -> Self {
-        let (session, seat, outcome) = (online.session(), online.seat(), online.outcome());
-        let setup = session.and_then(|session| session.setup());
-        let team = setup.zip(seat).map(|(setup, seat)| online.game().slots(setup).team_of(seat));
+/// What the view has asked of its window.
+pub(super) struct Wishes<G: Game> {
+    change: Option<Change<G>>,
+    bindings: Option<Bindings>,
+    pub(super) quality: Quality,
+    pub(super) status: Option<String>,
+    pub(super) fullscreen: Option<bool>,
+    pub(super) is_fullscreen: bool,
+    pub(super) is_profiling: bool,
+    pub(super) quits: bool,
+}
+
+impl<G: Game> Wishes<G> {
+    pub(super) fn new(quality: Quality, is_profiling: bool) -> Self {
         Self {
-            connection: online.status(),
-            seat,
-            tick: session.and_then(|session| session.tick()).unwrap_or_default(),
-            tick_length: setup.map(Setup::tick_length).unwrap_or_default(),
-            round_trip: session.map(|session| session.link().stats().rtt).unwrap_or_default(),
-            outcome,
-            has_won: match outcome {
-                Some(Outcome::Won(winner)) => team.map(|team| team == winner),
-                _ => None,
-            },
+            change: None,
+            bindings: None,
+            quality,
+            status: None,
+            fullscreen: None,
+            is_fullscreen: false,
+            is_profiling,
+            quits: false,
+        }
+    }
+
+    /// Grants those that need no window.
+    pub(super) fn grant(&mut self, online: &mut Option<Online<G>>, controls: &mut Controls) {
+        if let Some(bindings) = self.bindings.take() {
+            controls.set_bindings(bindings);
+        }
+        let next = match self.change.take() {
+            None => return,
+            Some(Change::Again) => return online.iter_mut().for_each(Online::play_again),
+            Some(Change::Start(next)) => Some(*next),
+            Some(Change::Leave) => None,
+        };
+        // It forgets its seat, so that a reload does not return to it.
+        if let Some(mut left) = core::mem::replace(online, next) {
+            left.play_again();
         }
     }
 }
 
-/// One frame: a [`Scene`] to draw into, which it dereferences to, and what is known as it is drawn.
+/// One frame: what is known as it is drawn, and what can be asked of the window. It dereferences
+/// to [`Ui`] for widgets, and through that to the [`Scene`](midlane_render::Scene) to draw into.
 pub struct Frame<'a, G: Game> {
-    pub(super) scene: &'a mut Scene,
+    pub(super) ui: Ui<'a>,
     pub(super) game: &'a G,
-    pub(super) controls: &'a Controls,
+    pub(super) online: Option<&'a mut Online<G>>,
     pub(super) events: &'a [Notice<G::Event>],
-    pub(super) standing: Standing,
-    pub(super) time: Duration,
-    pub(super) elapsed: Duration,
-    pub(super) wants_new_match: bool,
+    pub(super) wishes: &'a mut Wishes<G>,
 }
 
 impl<'a, G: Game> Frame<'a, G> {
-    /// The rules and their content.
+    /// The rules and their content: the match's, while there is one.
     pub fn game(&self) -> &'a G {
         self.game
     }
 
+    /// The match that is being joined or played, if any.
+    pub fn online(&self) -> Option<&Online<G>> {
+        self.online.as_deref()
+    }
+
+    /// The same, to be told something. The window updates it, and takes its picture and events.
+    pub fn online_mut(&mut self) -> Option<&mut Online<G>> {
+        self.online.as_deref_mut()
+    }
+
+    /// How the connection stands; none without a match.
+    pub fn connection(&self) -> Option<Connection> {
+        self.online().map(Online::status)
+    }
+
     /// The player's seat; none for a spectator, and before the match.
     pub fn seat(&self) -> Option<Seat> {
-        self.standing.seat
+        self.online()?.seat()
     }
 
     /// The tick that the player's own entities have reached: read their timers against it.
     pub fn tick(&self) -> Tick {
-        self.standing.tick
+        self.online().and_then(|online| online.session()?.tick()).unwrap_or_default()
     }
 
     /// The length of a tick; zero before the match.
     pub fn tick_length(&self) -> Duration {
-        self.standing.tick_length
+        self.setup().map(Setup::tick_length).unwrap_or_default()
     }
 
     /// The news since the frame before. Show an event when its [fate is its first](midlane_sync::Fate::is_first).
@@ -79,76 +109,96 @@ impl<'a, G: Game> Frame<'a, G> {
         self.events
     }
 
-    /// How the connection stands.
-    pub fn connection(&self) -> Connection {
-        self.standing.connection.clone()
-    }
-
     /// The time to the server and back.
     pub fn round_trip(&self) -> Duration {
-        self.standing.round_trip
+        self.online()
+            .and_then(|online| Some(online.session()?.link().stats().rtt))
+            .unwrap_or_default()
     }
 
     /// How the match ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.standing.outcome
+        self.online()?.outcome()
     }
 
     /// Whether the player's team won. None before the end, in a draw, and for a spectator.
     pub fn has_won(&self) -> Option<bool> {
-        self.standing.has_won
+        let Outcome::Won(winner) = self.outcome()? else { return None };
+        Some(self.game.slots(self.setup()?).team_of(self.seat()?) == winner)
     }
 
-    /// A clock for animation, in seconds.
-    pub fn time_s(&self) -> f32 {
-        self.time.as_secs_f32()
+    /// Leaves any match after this frame, and plays this one.
+    pub fn start(&mut self, online: Online<G>) {
+        self.wishes.change = Some(Change::Start(Box::new(online)));
     }
 
-    /// The seconds since the frame before; at most a quarter.
-    pub fn elapsed_s(&self) -> f32 {
-        self.elapsed.as_secs_f32()
-    }
-
-    /// The controls, for drawing them and their aim.
-    pub fn controls(&self) -> &'a Controls {
-        self.controls
-    }
-
-    /// Whether a finger tapped, or the mouse clicked, in this rectangle since the frame before.
-    pub fn is_tapped(&self, centre: Vec2, size: Vec2) -> bool {
-        self.controls.tap.is_some_and(|tap| is_within(flat(tap), centre, size))
-    }
-
-    /// Whether the mouse is over this rectangle.
-    pub fn is_hovered(&self, centre: Vec2, size: Vec2) -> bool {
-        self.controls.cursor().is_some_and(|cursor| is_within(cursor, centre, size))
-    }
-
-    /// Whether `key` is the last that went down since the frame before.
-    pub fn is_typed(&self, key: Key) -> bool {
-        self.controls.typed == Some(key)
-    }
-
-    /// Leaves this match after this frame, and queues for another.
+    /// Leaves the match after this frame, and queues for another like it.
     pub fn play_again(&mut self) {
-        self.wants_new_match = true;
+        self.wishes.change = Some(Change::Again);
+    }
+
+    /// Leaves the match after this frame. The window stays, for menus.
+    pub fn leave(&mut self) {
+        self.wishes.change = Some(Change::Leave);
+    }
+
+    /// Changes the stick, the buttons and the keys.
+    pub fn set_bindings(&mut self, bindings: Bindings) {
+        self.wishes.bindings = Some(bindings);
+    }
+
+    /// Changes how much the GPU is asked to do. A change takes a moment, as shaders are compiled.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.wishes.quality = quality;
+    }
+
+    /// Whether the window fills the screen.
+    pub fn is_fullscreen(&self) -> bool {
+        self.wishes.is_fullscreen
+    }
+
+    /// A browser grants it only just after a tap, and an iPhone's only to an installed page.
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        self.wishes.fullscreen = Some(fullscreen);
+    }
+
+    /// Whether the profiler is on. F3 switches it too.
+    pub fn is_profiling(&self) -> bool {
+        self.wishes.is_profiling
+    }
+
+    /// Shows, and logs each second, the time of each [`Span`](midlane_render::Span).
+    pub fn set_profiling(&mut self, on: bool) {
+        self.wishes.is_profiling = on;
+    }
+
+    /// Sets what follows the window's title while there is no match. In one, it is the connection.
+    pub fn set_status(&mut self, status: &str) {
+        if self.wishes.status.as_deref() != Some(status) {
+            self.wishes.status = Some(status.into());
+        }
+    }
+
+    /// Closes the window. A page stays.
+    pub fn quit(&mut self) {
+        self.wishes.quits = true;
+    }
+
+    fn setup(&self) -> Option<&Setup> {
+        self.online()?.session()?.setup()
     }
 }
 
-fn is_within(point: Vec2, centre: Vec2, size: Vec2) -> bool {
-    (point - centre).abs().cmple(size / 2.0).all()
-}
+impl<'a, G: Game> Deref for Frame<'a, G> {
+    type Target = Ui<'a>;
 
-impl<G: Game> Deref for Frame<'_, G> {
-    type Target = Scene;
-
-    fn deref(&self) -> &Scene {
-        self.scene
+    fn deref(&self) -> &Ui<'a> {
+        &self.ui
     }
 }
 
 impl<G: Game> DerefMut for Frame<'_, G> {
-    fn deref_mut(&mut self) -> &mut Scene {
-        self.scene
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.ui
     }
 }

@@ -1,20 +1,30 @@
-//! A window on a match: the frame loop, the controls, and what any game's screen shows.
+//! A window on a game: the frame loop, the controls, the widgets, and what any game's screen shows.
 
 mod bindings;
 mod controls;
 mod event_loop;
 mod frame;
+mod gamepad;
+mod offscreen;
 mod overlay;
-#[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
-#[cfg_attr(target_arch = "wasm32", path = "page.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "page/mod.rs")]
 mod platform;
 mod player;
+mod ui;
+
+use std::sync::Arc;
 
 pub use bindings::{Bindings, Key};
 pub use controls::{Aim, Controls, Press};
 pub use frame::Frame;
+pub use gamepad::Pad;
+use midlane_render::glam::Vec2;
 use midlane_render::{Quality, RenderError};
 use midlane_world::{Game, Seat};
+pub use offscreen::Offscreen;
+use player::Player;
+pub use ui::{Edit, Response, Theme, Ui};
 
 use crate::Online;
 
@@ -26,15 +36,26 @@ pub trait View<G: Game>: 'static {
     /// Draws the world, which comes predicted, blended and smoothed.
     fn draw(&mut self, world: &G::World, frame: &mut Frame<'_, G>);
 
-    /// Draws over the world, and in its place while there is none. By default: the controls, the
-    /// state of the connection, and the result with a button to play again.
+    /// Draws over the world, and in its place while there is none: menus go here. By default: the
+    /// controls, the state of the connection, and the result with a button to play again.
     fn draw_overlay(&mut self, _world: Option<&G::World>, frame: &mut Frame<'_, G>) {
         frame.draw_standard_overlay();
     }
 
-    /// The stick, buttons and keys. This is asked once, at the start.
+    /// The stick, buttons and keys at the start. [`Frame::set_bindings`] changes them.
     fn bindings(&self) -> Bindings {
         Bindings::default()
+    }
+
+    /// How widgets look at the start.
+    fn theme(&self) -> Theme {
+        Theme::default()
+    }
+
+    /// How much larger than the system's a point is, on a screen that has `size_pt` of those. By
+    /// default the overlay and the controls grow once its shorter side is longer than 600.
+    fn zoom(&self, size_pt: Vec2) -> f32 {
+        (size_pt.min_element() / 600.0).max(1.0)
     }
 }
 
@@ -53,10 +74,54 @@ pub enum WindowError {
     Render(#[from] RenderError),
 }
 
-/// Plays a match in a window.
-///
-/// Natively, call it once, on the main thread; it returns when the window is closed. On the web it
-/// fills the page and returns at once, and any later error is shown on the page.
+/// A game's window, or its page. It opens without a match, and its view [starts](Frame::start) and
+/// [leaves](Frame::leave) them.
+#[must_use]
+pub struct Window<G: Game> {
+    title: String,
+    game: Arc<G>,
+    online: Option<Online<G>>,
+    quality: Quality,
+}
+
+impl<G: Game> Window<G> {
+    /// A window that is not yet open.
+    pub fn new(title: &str, game: impl Into<Arc<G>>) -> Self {
+        Self { title: title.into(), game: game.into(), online: None, quality: Quality::Auto }
+    }
+
+    /// Opens it on this match.
+    pub fn online(self, online: Online<G>) -> Self {
+        Self { online: Some(online), ..self }
+    }
+
+    /// Opens it at this quality, unless the [launch option](launch_option) `quality` names another.
+    pub fn quality(self, quality: Quality) -> Self {
+        Self { quality, ..self }
+    }
+
+    /// Natively, call it once, on the main thread; it returns when the window is closed. On the web
+    /// it fills the page and returns at once, and errors and panics are shown on the page.
+    ///
+    /// # Errors
+    /// If there is no display or no GPU.
+    pub fn run(mut self, view: impl View<G>) -> Result<(), WindowError> {
+        match launch_option("quality").as_deref() {
+            Some("low") => self.quality = Quality::Low,
+            Some("high") => self.quality = Quality::High,
+            _ => {}
+        }
+        let title = core::mem::take(&mut self.title);
+        platform::run(event_loop::Shell::new(title, Player::new(self, Box::new(view), true)))
+    }
+
+    /// Runs it on no screen, with `density` pixels to a point.
+    pub fn offscreen(self, view: impl View<G>, size_pt: [u32; 2], density: f32) -> Offscreen<G> {
+        Offscreen::new(Player::new(self, Box::new(view), false), size_pt, density)
+    }
+}
+
+/// Plays one match in a [`Window`].
 ///
 /// # Errors
 /// If there is no display or no GPU.
@@ -65,24 +130,20 @@ pub fn play<G: Game>(
     online: Online<G>,
     view: impl View<G>,
 ) -> Result<(), WindowError> {
-    event_loop::run(title, player::Player::new(online, Box::new(view)))
+    Window::<G>::new(title, Arc::clone(online.game())).online(online).run(view)
 }
 
 /// [Plays](play) on the server that this page came from. Errors and panics are shown on the page.
 #[cfg(target_arch = "wasm32")]
-pub fn play_page<G: Game>(title: &str, game: impl Into<std::sync::Arc<G>>, view: impl View<G>) {
-    std::panic::set_hook(Box::new(|panic| platform::show_error(panic)));
-    match crate::Join::from_page().map(|join| play(title, Online::new(game.into(), join), view)) {
-        Ok(Ok(())) => {}
-        Ok(Err(error)) => platform::show_error(&error),
+pub fn play_page<G: Game>(title: &str, game: impl Into<Arc<G>>, view: impl View<G>) {
+    match crate::Join::from_page() {
+        Ok(join) => drop(play(title, Online::new(game.into(), join), view)),
         Err(error) => platform::show_error(&error),
     }
 }
 
-fn quality_named(name: Option<&str>) -> Quality {
-    match name {
-        Some("low") => Quality::Low,
-        Some("high") => Quality::High,
-        _ => Quality::Auto,
-    }
+/// What the game was started with: `?name=value` on a page, and natively the environment's
+/// `MIDLANE_NAME`.
+pub fn launch_option(name: &str) -> Option<String> {
+    platform::launch_option(name)
 }

@@ -3,7 +3,7 @@
 use core::f32::consts::FRAC_PI_2;
 
 use midlane_render::glam::{Vec2, vec2};
-use midlane_render::{Color, Figure, Scene, Text};
+use midlane_render::{Align, Color, Figure, Rect, Scene, Text};
 use midlane_touch::{ButtonState, Outline};
 use midlane_world::Game;
 
@@ -12,7 +12,6 @@ use super::{Frame, Key};
 use crate::Connection;
 
 const INK: Color = Color::hex(0x10151f);
-const ACCENT: Color = Color::hex(0xf2c14e);
 const WARNING: Color = Color::hex(0xe5484d);
 
 impl<G: Game> Frame<'_, G> {
@@ -33,16 +32,20 @@ impl<G: Game> Frame<'_, G> {
     /// Draws the state of the connection unless all is well: a line while joining or rejoining, and
     /// the cause with a button if that failed.
     pub fn draw_connection(&mut self) {
-        let (status, size) = (self.connection(), self.size());
+        let Some(status) = self.connection() else { return };
         if matches!(status, Connection::Playing | Connection::Finished) {
             return;
         }
-        self.figure(Figure::rect(size / 2.0, size + 2.0).color(INK.alpha(0.55)));
-        let below = paragraph(self, &status.to_string(), size / 2.0) + vec2(0.0, 20.0);
+        let screen = self.screen();
+        self.figure(screen.shrunk(-2.0).figure().color(INK.alpha(0.55)));
+        let width = (screen.width() - 60.0).min(560.0);
+        let room = Rect::around(screen.centre(), vec2(width, 24.0));
+        let height = self.paragraph(room, &status.to_string(), Align::Centre);
+        let below = screen.centre() + vec2(0.0, height + 20.0);
         if matches!(status, Connection::Failed(_)) {
             self.draw_play_again("Try again", below + vec2(0.0, 16.0));
         } else {
-            let spinner = Figure::circle(below, 14.0).stroke(3.0).color(ACCENT);
+            let spinner = Figure::circle(below, 14.0).stroke(3.0).color(self.theme().accent);
             let turn = self.time_s() * 5.0;
             self.figure(spinner.arc(turn, 4.2));
         }
@@ -50,11 +53,8 @@ impl<G: Game> Frame<'_, G> {
 
     /// Draws a button that, like the enter key, queues for a new match.
     pub fn draw_play_again(&mut self, label: &str, centre: Vec2) {
-        let size = vec2(190.0, 48.0);
-        let top = if self.is_hovered(centre, size) { ACCENT.shade(1.15) } else { ACCENT };
-        self.figure(Figure::rect(centre, size).rounded(24.0).gradient(top, top.shade(0.82)));
-        self.text(Text::new(label, centre, 20.0).bold().color(INK));
-        if self.is_tapped(centre, size) || self.is_typed(Key::Enter) {
+        let rect = Rect::around(centre, vec2(190.0, 48.0));
+        if self.primary_button(rect, label) || self.is_typed(Key::Enter) {
             self.play_again();
         }
     }
@@ -70,7 +70,7 @@ impl<G: Game> Frame<'_, G> {
             }
         }
         self.draw_connection();
-        if matches!(self.connection(), Connection::Finished) {
+        if self.connection() == Some(Connection::Finished) {
             let (size, verdict) = (self.size(), self.has_won());
             let verdict =
                 verdict.map_or("Match over", |won| if won { "Victory" } else { "Defeat" });
@@ -107,21 +107,4 @@ fn draw_button(scene: &mut Scene, button: &ButtonState) {
         }
         _ => {}
     }
-}
-
-/// Draws `text` in centred lines that fit the screen, and returns the point below them.
-fn paragraph(scene: &mut Scene, text: &str, mut at: Vec2) -> Vec2 {
-    const SIZE_PT: f32 = 18.0;
-    let room = (scene.size().x - 60.0).min(560.0);
-    let mut rest = text.trim();
-    while !rest.is_empty() {
-        let mut breaks = rest.match_indices(' ').map(|(end, _)| end).chain([rest.len()]);
-        let first = breaks.next().unwrap_or(rest.len());
-        let fits = |end: &usize| Text::new(&rest[..*end], at, SIZE_PT).width() <= room;
-        let (line, after) = rest.split_at(breaks.take_while(fits).last().unwrap_or(first));
-        scene.text(Text::new(line, at, SIZE_PT));
-        at.y += SIZE_PT * 1.4;
-        rest = after.trim_start();
-    }
-    at
 }

@@ -66,7 +66,7 @@ impl View<Journey> for JourneyView {
             return screens::draw_title(frame);
         };
         let moment = moment(realm, frame);
-        if frame.connection() == Connection::Finished {
+        if frame.connection() == Some(Connection::Finished) {
             self.over_s += moment.elapsed_s;
             screens::draw_result(frame, &moment, self.over_s);
         } else {

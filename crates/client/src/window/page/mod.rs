@@ -1,15 +1,17 @@
-//! What a page does differently from a native window. `desktop.rs` has the same functions.
+//! What a page does differently from a native window. `native.rs` has the same functions.
+
+mod keyboard;
 
 use core::cell::{Cell, RefCell};
 use core::fmt::Display;
 use core::time::Duration;
 use std::rc::Rc;
 
-use midlane_render::Quality;
 use midlane_touch::{Phase, Touch};
 use midlane_world::Game;
-use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::js_sys::{Array, Reflect};
 use web_sys::{Event, EventTarget, HtmlElement, TouchEvent, TouchList, UrlSearchParams};
 use winit::error::OsError;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -17,6 +19,8 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys, Window
 use winit::window::Window;
 
 use super::event_loop::Shell;
+use super::player::Player;
+use super::ui::Focus;
 use super::{Controls, WindowError};
 
 pub(super) const DISPLAY_ADVICE: &str = "start the game from a page, not from a worker";
@@ -38,15 +42,17 @@ fn browser() -> web_sys::Window {
     web_sys::window().expect("a window's event loop runs on a page")
 }
 
-pub(super) fn run<G: Game>(event_loop: EventLoop<()>, shell: Shell<G>) -> Result<(), WindowError> {
-    event_loop.spawn_app(shell);
+pub(super) fn run<G: Game>(shell: Shell<G>) -> Result<(), WindowError> {
+    std::panic::set_hook(Box::new(|panic| show_error(panic)));
+    let event_loop = EventLoop::new().map_err(|error| WindowError::NoDisplay(error.to_string()));
+    event_loop.inspect_err(|error| show_error(error))?.spawn_app(shell);
     Ok(())
 }
 
-pub(super) fn open(
+pub(super) fn open<G: Game>(
     event_loop: &ActiveEventLoop,
     title: &str,
-    controls: &Rc<RefCell<Controls>>,
+    player: &Player<G>,
 ) -> Result<Window, OsError> {
     let window = event_loop
         .create_window(Window::default_attributes().with_title(title).with_append(true))?;
@@ -61,11 +67,14 @@ pub(super) fn open(
         ("touchcancel", Phase::Cancel),
     ];
     for (name, phase) in phases {
-        let controls = Rc::clone(controls);
-        listen(&canvas, name, move |event| {
-            handle_touches(&mut controls.borrow_mut(), phase, event.unchecked_ref())
-        });
+        let controls = Rc::clone(&player.controls);
+        listen(&canvas, name, move |event| handle_touches(&controls, phase, event.unchecked_ref()));
     }
+    for name in ["touchend", "pointerup", "keydown"] {
+        listen(&canvas, name, |_| crate::sound::output::unlock());
+    }
+    keyboard::install(&player.controls);
+    publish_widgets(player);
     // Unless the loss is handled, the browser never restores the context. A reload rejoins the match.
     listen(&canvas, "webglcontextlost", |event| event.prevent_default());
     listen(&canvas, "webglcontextrestored", |_| drop(browser().location().reload()));
@@ -102,18 +111,45 @@ pub(super) fn now() -> Duration {
     from_millis(browser().performance().map_or(0.0, |performance| performance.now()))
 }
 
-pub(super) fn quality() -> Quality {
-    let query =
-        browser().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
-    super::quality_named(query.ok().and_then(|query| query.get("quality")).as_deref())
+pub(super) fn log(line: &str) {
+    web_sys::console::log_1(&line.into());
+}
+
+pub(super) fn launch_option(name: &str) -> Option<String> {
+    let query = web_sys::window()?.location().search().ok()?;
+    UrlSearchParams::new_with_str(&query).ok()?.get(name)
+}
+
+pub(super) fn is_fullscreen(_: &Window) -> bool {
+    browser().document().is_some_and(|document| document.fullscreen_element().is_some())
+}
+
+/// The whole page goes, and not only the canvas, so that the text input shows too.
+pub(super) fn set_fullscreen(window: &Window, fullscreen: bool) {
+    let Some(document) = browser().document().filter(|_| fullscreen != is_fullscreen(window))
+    else {
+        return;
+    };
+    if !fullscreen {
+        document.exit_fullscreen();
+    } else if let Some(page) = document.document_element().filter(|_| document.fullscreen_enabled())
+    {
+        drop(page.request_fullscreen());
+    }
+}
+
+pub(super) fn set_keyboard(window: &Window, was: Option<&Focus>, is: Option<&Focus>, density: f32) {
+    if let Some(canvas) = window.canvas() {
+        keyboard::follow(&canvas, was, is, density / window.scale_factor() as f32);
+    }
 }
 
 pub(super) fn prefers_touch() -> bool {
     matches!(browser().match_media("(pointer: coarse)"), Ok(Some(media)) if media.matches())
 }
 
-pub(super) fn safe_area() -> [f32; 4] {
-    SAFE_AREA.get()
+pub(super) fn safe_area_px(window: &Window) -> [f32; 4] {
+    SAFE_AREA.get().map(|inset| inset * window.scale_factor() as f32)
 }
 
 /// The share of the screen's pixels to draw along each side. Beyond two to a point, more cost heat
@@ -146,18 +182,41 @@ fn listen(target: &EventTarget, name: &str, handler: impl FnMut(Event) + 'static
         .expect("a function is a valid listener");
 }
 
-fn handle_touches(controls: &mut Controls, phase: Phase, event: &TouchEvent) {
+/// A canvas tells a browser's tests nothing, so `midlaneWidgets()` gives each widget that can be
+/// tapped as `[label, x, y]`, in CSS pixels.
+fn publish_widgets<G: Game>(player: &Player<G>) {
+    let (memory, controls) = (Rc::clone(&player.memory), Rc::clone(&player.controls));
+    let list = Closure::<dyn Fn() -> Array>::new(move || {
+        let (memory, controls) = (memory.borrow(), controls.borrow());
+        let scale = controls.surface().screen().density() / browser().device_pixel_ratio() as f32;
+        let widgets = memory.reachable(&controls).map(|(label, rect)| {
+            let [x, y] = (rect.centre() * scale).to_array().map(JsValue::from);
+            Array::of3(&label.into(), &x, &y)
+        });
+        widgets.collect()
+    });
+    drop(Reflect::set(&browser(), &"midlaneWidgets".into(), &list.into_js_value()));
+}
+
+fn handle_touches(controls: &RefCell<Controls>, phase: Phase, event: &TouchEvent) {
     // Otherwise the browser would follow up with mouse events.
     event.prevent_default();
     let each = |list: TouchList| (0..list.length()).filter_map(move |index| list.get(index));
     let id = |touch: &web_sys::Touch| u64::from(touch.identifier().cast_unsigned());
     let (time, density) = (from_millis(event.time_stamp()), browser().device_pixel_ratio() as f32);
+    let mut controls = controls.borrow_mut();
     for touch in each(event.changed_touches()) {
         let at_px = [touch.client_x(), touch.client_y()].map(|css| css as f32 * density);
         controls.handle_touch(Touch::new(id(&touch), phase, at_px, time));
     }
     let live: Vec<u64> = each(event.touches()).map(|touch| id(&touch)).collect();
     controls.handle_live_touches(&live, time);
+    let taps_entry = phase == Phase::Up && controls.has_tapped_entry(time);
+    // Moving the focus calls listeners that want the controls.
+    drop(controls);
+    if taps_entry {
+        keyboard::raise();
+    }
 }
 
 fn measure_safe_area(canvas: &HtmlElement) {

@@ -1,0 +1,68 @@
+
+use midlane_render::Scene;
+use midlane_touch::{Phase, Screen, Touch};
+
+use super::*;
+
+const NOW: Duration = Duration::from_secs(1);
+const LATER: Duration = Duration::from_secs(2);
+const CLICK: Switch = Switch::Mouse(MouseButton::Left);
+
+fn in_a_match() -> Controls {
+    let mut controls = Controls::new(Bindings::default(), false);
+    controls.set_screen(Screen::new([800.0, 400.0], 1.0));
+    controls.set_camera(Scene::new([800, 400], 1.0).camera());
+    controls.set_enabled(true);
+    controls
+}
+
+#[test]
+fn a_thumb_and_a_key_give_the_same_stick() {
+    let (mut thumb, mut key) = (in_a_match(), in_a_match());
+    thumb.handle_touch(Touch::new(0, Phase::Down, [100.0, 300.0], NOW));
+    thumb.handle_touch(Touch::new(0, Phase::Move, [100.0, 172.0], LATER));
+    key.handle_switch(Switch::Key(KeyCode::KeyW), true, NOW);
+    assert_eq!([thumb.stick(), key.stick()], [Vec2::from_ints(0, -1); 2]);
+}
+
+#[test]
+fn a_click_between_two_ticks_fires_once_towards_the_cursor() {
+    let mut controls = in_a_match();
+    controls.handle_cursor(Point::new(600.0, 200.0), NOW);
+    controls.handle_switch(CLICK, true, NOW);
+    controls.handle_switch(CLICK, false, NOW);
+    controls.update(LATER);
+
+    let aim = controls.poll_press().unwrap().aim;
+    assert_eq!(aim.direction(Vec2::ZERO), Some(Vec2::from_ints(1, 0)));
+    assert_eq!(controls.poll_press(), None);
+}
+
+#[test]
+fn a_click_on_a_button_presses_that_button_only() {
+    let mut controls = in_a_match();
+    controls.handle_cursor(Point::new(710.0, 310.0), NOW);
+    controls.handle_switch(CLICK, true, NOW);
+    controls.handle_switch(CLICK, false, LATER);
+    controls.update(LATER);
+    assert_eq!(controls.presses, [Press { button: 0, aim: Aim::Auto }]);
+}
+
+#[test]
+fn keys_let_go_when_the_window_loses_focus() {
+    let mut controls = in_a_match();
+    controls.handle_switch(Switch::Key(KeyCode::KeyD), true, NOW);
+    controls.handle_switch(Switch::Key(KeyCode::Space), true, NOW);
+    controls.handle_focus_lost(LATER);
+    assert_eq!((controls.stick(), controls.held(0)), (Vec2::ZERO, None));
+}
+
+#[test]
+fn the_click_on_play_again_casts_nothing_in_the_next_match() {
+    let mut controls = in_a_match();
+    controls.set_enabled(false);
+    controls.handle_cursor(Point::new(400.0, 250.0), NOW);
+    controls.handle_switch(CLICK, true, NOW);
+    controls.set_enabled(true);
+    assert_eq!(controls.poll_press(), None);
+}
