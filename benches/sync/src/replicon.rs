@@ -105,7 +105,7 @@ impl Replicon {
         let world = self.server.world_mut();
         world.run_schedule(First);
         world.run_schedule(PreUpdate);
-        self.mirror.follow(world, simulation.game(), simulation.world());
+        self.mirror.follow(world, simulation);
         world.resource_mut::<ServerTick>().increment();
         let time = cpu_time(|| world.run_schedule(PostUpdate));
         world.clear_trackers();

@@ -1,64 +1,61 @@
 //! The authority's half of a tick.
 
 use midlane::{
-    nav::Crowd,
-    world::{Cursor, Entity},
+    combat::{Combat, Fallen, Wound},
+    world::Timer,
 };
 
 use crate::{
-    Realm,
-    ability::{attack, dash, hook},
-    death, hero,
-    hit::Hits,
-    index::Index,
-    minion, structure,
+    Contest, Realm, career, death, dungeon, hero, march::March, minion, monster, structure,
     turn::Turn,
-    vision::Vision,
 };
 
 /// Working memory. No tick reads what an earlier one left here.
 pub(crate) struct Battle {
-    index: Index,
-    hits: Hits,
-    crowd: Crowd<Entity>,
-    vision: Vision,
-    fallen: Vec<Entity>,
+    march: March,
+    fallen: Vec<Fallen>,
 }
 
 impl Battle {
     pub(crate) fn new(realm: &Realm, turn: &Turn) -> Self {
         let slots = realm.entities.slots().len();
-        Self {
-            index: Index::new(turn.arena, slots),
-            hits: Hits::new(realm.seats().into(), slots),
-            crowd: Crowd::new(turn.arena.mesh(), slots),
-            vision: Vision::new(slots),
-            fallen: Vec::with_capacity(slots),
-        }
+        Self { march: March::new(turn, slots), fallen: Vec::with_capacity(slots) }
     }
 
-    pub(crate) fn fight(&mut self, realm: &mut Realm, turn: &Turn) {
-        let Self { index, hits, crowd, vision, fallen } = self;
-        minion::muster(realm, turn);
-        index.rebuild(realm, turn.tuning);
-        vision.update(realm, turn, index);
+    pub(crate) fn decide(&mut self, realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
+        career::attend(realm, turn, combat);
+        minion::muster(realm, turn, combat);
+        monster::muster(realm, turn, combat);
+        combat.survey(realm);
 
-        let mut heroes = Cursor::new();
-        while let Some(hero) = heroes.next(&realm.heroes) {
-            attack::land(realm, turn, index, hits, hero);
-            dash::land(realm, turn, index, hits, hero);
+        hero::bathe(realm, turn, combat);
+        monster::bless(realm, turn, combat);
+        structure::defend(realm, turn, combat);
+        structure::crumble(realm, turn, combat);
+        self.march.advance(realm, turn, combat);
+        structure::resist(realm, turn, combat);
+        if turn.contest == Contest::Dungeon {
+            dungeon::resist(realm, turn, combat);
         }
-        let mut hooks = Cursor::new();
-        while let Some(flying) = hooks.next(&realm.hooks) {
-            hook::land(realm, turn, index, hits, flying);
-        }
-        hero::tend(realm, turn, hits);
-        structure::defend(realm, turn, index, hits);
-        structure::crumble(realm, turn, hits);
-        minion::advance(realm, turn, index, hits, crowd);
 
-        hits.resolve(realm, turn, fallen);
-        death::bury(realm, turn, fallen);
-        hero::leave_trails(realm);
+        combat.resolve(realm);
+        combat.wounds().iter().for_each(|wound| react(realm, turn, wound));
+        self.fallen.clear();
+        self.fallen.extend(combat.fallen());
+        death::bury(realm, turn, combat, &self.fallen);
+        death::call_time(realm, turn);
+    }
+}
+
+fn react(realm: &mut Realm, turn: &Turn, wound: &Wound) {
+    let is_by_hero = realm.careers.contains(wound.source);
+    if let Some(victim) = realm.returns.get_mut(wound.target) {
+        victim.recall = Timer::OFF;
+        if is_by_hero {
+            realm.grudges[wound.target].note(turn, wound.source);
+            structure::call_for_help(realm, turn, wound.source);
+        }
+    } else if is_by_hero && realm.monsters.contains(wound.target) {
+        monster::rouse(realm, wound.target, wound.source);
     }
 }

@@ -1,66 +1,110 @@
-//! What follows when a unit has no health left.
+//! What follows when a unit has no health left, and how a match ends.
 
-use midlane::world::{Cursor, Entity, Team, World};
-
-use crate::{
-    Event, EventKind, Kind, Pose, Realm, Status, realm::enemy_of, stats, structure, turn::Turn,
+use midlane::{
+    combat::{Combat, CombatWorld, Fallen},
+    world::{Cursor, Entity, Seat, Team, Timer, World},
 };
 
-/// The purpose of the roll that settles a match in which both bases fell at once.
-const TOSS: u32 = 2;
+use crate::{
+    Contest, Event, EventKind, Realm, Return, career, dungeon, monster,
+    realm::enemy_of,
+    structure,
+    tuning::{Bounty, share},
+    turn::{Roll, Turn},
+};
 
-pub(crate) fn bury(realm: &mut Realm, turn: &Turn, fallen: &[Entity]) {
-    let mut lost = [false; 2];
-    for &unit in fallen {
-        reward(realm, turn, unit);
-        match realm.units[unit].kind {
-            Kind::Hero => slay(realm, turn, unit),
-            Kind::Soldier | Kind::Archer => _ = realm.despawn(unit),
-            kind @ (Kind::Tower | Kind::Base) => {
-                lost[usize::from(realm.team(unit).0)] |= kind == Kind::Base;
-                structure::raze(realm, turn, unit);
-            }
+pub(crate) fn bury(realm: &mut Realm, turn: &Turn, combat: &mut Combat, fallen: &[Fallen]) {
+    let (bounties, kinds) = (&turn.tuning.bounties, &turn.game.kinds);
+    let mut has_lost = [false; 2];
+    for dead in fallen {
+        let (unit, kind) = (dead.unit, realm.units[dead.unit].kind);
+        if let Some(seat) = realm.seat(unit) {
+            reward(realm, turn, combat, dead, bounties.hero);
+            slay(realm, turn, dead, seat);
+        } else if realm.monsters.contains(unit) {
+            monster::slay(realm, turn, combat, dead);
+        } else if realm.structures.contains(unit) {
+            reward(realm, turn, combat, dead, bounties.tower);
+            has_lost[usize::from(realm.team(unit).0)] |= kind == kinds.base;
+            structure::raze(realm, turn, unit);
+        } else {
+            let bounty = if kind == kinds.archer { bounties.archer } else { bounties.soldier };
+            reward(realm, turn, combat, dead, bounty);
+            realm.despawn(unit);
         }
+    }
+    if turn.contest == Contest::Dungeon && !fallen.is_empty() {
+        dungeon::progress(realm, turn, combat);
     }
     let [home_kills, away_kills] = realm.score.kills;
-    let away_wins = match lost {
+    let away_wins = match has_lost {
         [false, false] => return,
         [true, true] if home_kills != away_kills => away_kills > home_kills,
-        [true, true] => turn.step.rng(Entity::NONE, TOSS).below(2) == 1,
-        [home_lost, _] => home_lost,
+        [true, true] => turn.rng(Entity::NONE, Roll::Toss).below(2) == 1,
+        [home_has_lost, _] => home_has_lost,
     };
-    (realm.score.is_decided, realm.score.winner) = (true, Team(away_wins.into()));
+    realm.score.decide(Team(away_wins.into()));
 }
 
-/// Trains every enemy hero nearby who outlives this tick.
-fn reward(realm: &mut Realm, turn: &Turn, unit: Entity) {
-    let levels = &turn.tuning.levels;
-    let fighter = turn.tuning.fighter(realm.units[unit].kind);
-    let experience = fighter.map_or(levels.hero_experience, |fighter| fighter.experience);
+/// Where team 0 has no base to crumble, it loses when its time is up.
+pub(crate) fn call_time(realm: &mut Realm, turn: &Turn) {
+    if !turn.contest.has_base(0) && !realm.score.ends.is_running(turn.now) {
+        realm.score.decide(Team(1));
+    }
+}
+
+/// Pays the killer, and every living hero nearby who is on the winning side of this death.
+pub(crate) fn reward(
+    realm: &mut Realm,
+    turn: &Turn,
+    combat: &mut Combat,
+    dead: &Fallen,
+    bounty: Bounty,
+) {
+    let (rewards, at) = (&turn.tuning.rewards, realm.bodies[dead.unit].at);
+    let winners = realm.entities.team(dead.unit).map(enemy_of).or(realm.entities.team(dead.killer));
+    let is_creature = realm.marchers.contains(dead.unit);
     let mut heroes = Cursor::new();
-    while let Some(hero) = heroes.next(&realm.heroes) {
-        if realm.team(hero) != realm.team(unit)
-            && realm.units[hero].health > 0
-            && realm.bodies[hero].at.within(realm.bodies[unit].at, levels.share_m)
+    while let Some(hero) = heroes.next(&realm.careers) {
+        if hero == dead.killer {
+            let last_hits = &mut realm.careers[hero].last_hits;
+            *last_hits = last_hits.saturating_add(is_creature.into());
+            let gold = share(bounty.gold, 100 + u32::from(rewards.last_hit_percent));
+            career::pay(realm, turn, combat, hero, Bounty { gold, ..bounty });
+        } else if realm.bodies[hero].at.within(at, rewards.share_m)
+            && realm.entities.team(hero) == winners
+            && realm.is_standing(hero)
         {
-            stats::train(realm, turn, hero, experience);
+            career::pay(realm, turn, combat, hero, bounty);
         }
     }
 }
 
-fn slay(realm: &mut Realm, turn: &Turn, hero: Entity) {
-    let tuning = &turn.tuning.hero;
+fn slay(realm: &mut Realm, turn: &Turn, dead: &Fallen, seat: Seat) {
+    let (hero, killer, tuning) = (dead.unit, realm.seat(dead.killer), &turn.tuning.hero);
     let wait_ms = tuning.respawn_ms.saturating_add(turn.grown(tuning.respawn_ms_per_minute));
-    realm.heroes[hero].pose = Pose::Dead;
-    realm.statuses[hero] = Status { respawn: turn.step.timer(wait_ms), ..Status::default() };
-
-    let duelist = &realm.duelists[hero];
-    let killer = if duelist.claim.is_running(turn.now) { duelist.attacker } else { Entity::NONE };
-    if let Some(career) = realm.careers.get_mut(killer) {
-        career.kills = career.kills.saturating_add(1);
+    realm.returns[hero] = Return { respawn: turn.step.timer(wait_ms), recall: Timer::OFF };
+    let grudges = core::mem::take(&mut realm.grudges[hero]);
+    turn.emit(
+        hero,
+        Event::new(EventKind::Slain).with_other(killer.map_or(Entity::NONE, |_| dead.killer)),
+    );
+    if turn.contest == Contest::Dungeon {
+        dungeon::mourn(realm);
     }
-    realm.careers[hero].deaths = realm.careers[hero].deaths.saturating_add(1);
+    if killer.is_none() && !career::is_watched(realm, turn, hero) {
+        return;
+    }
+
+    turn.announce(Event::kill(seat, killer));
+    let count = |tally: &mut u8| *tally = tally.saturating_add(1);
+    count(&mut realm.board[hero.slot()].deaths);
+    if killer.is_some() {
+        count(&mut realm.board[dead.killer.slot()].kills);
+    }
+    for helper in grudges.recent(turn).filter(|&helper| helper != dead.killer) {
+        count(&mut realm.board[helper.slot()].assists);
+    }
     let side = usize::from(enemy_of(realm.team(hero)).0);
     realm.score.kills[side] = realm.score.kills[side].saturating_add(1);
-    turn.emit(hero, Event::new(EventKind::Slain).with_other(killer));
 }

@@ -1,63 +1,32 @@
 //! What a player does in one tick.
 
 use midlane::{
-    math::{Angle, Vec2},
-    world::{Entity, State, Stick},
+    combat::Intent,
+    world::{Pad, State},
 };
 
-/// What a player does in one tick, in ten bytes.
+use crate::Item;
+
+/// What a player does in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, State)]
 #[repr(C)]
 pub struct Input {
-    /// Whom the attack is meant for. With none, or one out of reach, it takes the nearest in its arc.
-    pub target: Entity,
-    /// Where to walk.
-    pub stick: Stick,
-    /// Held to attack whenever the staff is ready.
-    pub attack: bool,
-    /// Which way to attack.
-    pub attack_aim: Aim,
-    /// The skill whose button was let go on this tick.
+    /// Walking, attacking and casting.
+    pub intent: Intent,
+    /// What to buy, if he [may shop](crate::Journey::may_shop) and can pay.
     #[state(press)]
-    pub cast: Cast,
-    /// Which way to cast it.
+    pub buy: Item,
+    /// What to sell, which is done before buying.
     #[state(press)]
-    pub cast_aim: Aim,
+    pub sell: Item,
+    /// Starts a recall to the fountain. The stick, an attack, a cast or a wound breaks it.
+    #[state(press)]
+    pub recall: bool,
+    pad: Pad<1>,
 }
 
-/// A skill to use, or none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, State)]
-#[repr(u8)]
-pub enum Cast {
-    /// No skill.
-    #[default]
-    None,
-    /// Cloud Somersault: a dash that knocks back and stuns the heroes in its way.
-    Dash,
-    /// Reaching Staff: a hook that flies through minions and pulls in the first hero that it meets.
-    Hook,
-}
-
-/// One of 256 directions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, State)]
-#[repr(transparent)]
-pub struct Aim(u8);
-
-impl Aim {
-    /// The direction.
-    pub fn angle(self) -> Angle {
-        Angle::from_raw(u16::from(self.0) << 8)
-    }
-}
-
-impl From<Angle> for Aim {
-    fn from(angle: Angle) -> Self {
-        Self((angle.raw().wrapping_add(1 << 7) >> 8) as u8)
-    }
-}
-
-impl From<Vec2> for Aim {
-    fn from(direction: Vec2) -> Self {
-        direction.angle().into()
+impl From<Intent> for Input {
+    fn from(intent: Intent) -> Self {
+        Self { intent, ..Self::default() }
     }
 }

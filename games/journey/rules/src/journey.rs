@@ -1,139 +1,103 @@
-//! The game: its content, and the order of a tick.
+//! What Journey tells the engine, and the order of a tick.
 
 use midlane::{
-    content::{self, Error, Map},
-    world::{Entity, Game, Outcome, Seat, Setup, Slots, Step, Tally, Team, Tick, hash_bytes},
+    combat::{self, CombatWorld, Intent, Rules, Slot},
+    content::{Errors, Files},
+    world::{Entity, Game, Mode, Outcome, Seat, Setup, Slots, Step, Tally, Team, Tick},
 };
 
 use crate::{
-    Arena, Event, EventKind, Input, Realm, ability::hook, battle::Battle, bot, displacement, hero,
-    stats, structure, tuning::Tuning, turn::Turn,
+    Contest, Event, EventKind, Input, Journey, Realm, battle::Battle, bot, dungeon, hero, minion,
+    monster, structure, turn::Turn,
 };
 
-/// The most seats that play on the small map.
-const SMALL_MAP_SEATS: u8 = 6;
-
-/// A file of content.
-#[derive(Clone, Copy, Debug)]
-pub struct Source<'a> {
-    /// What errors call it.
-    pub name: &'a str,
-    /// What it says.
-    pub text: &'a str,
-}
-
-macro_rules! built_in {
-    ($name:literal) => {
-        Source { name: $name, text: include_str!(concat!("../../content/", $name)) }
-    };
-}
-
-impl Source<'static> {
-    /// The tuning that is built in.
-    pub const TUNING: Self = built_in!("tuning.toml");
-    /// The built-in map for six seats or fewer.
-    pub const ONE_LANE: Self = built_in!("maps/one-lane.toml");
-    /// The built-in map for more than six seats.
-    pub const THREE_LANES: Self = built_in!("maps/three-lanes.toml");
-}
-
-impl Source<'_> {
-    fn read<T>(self, reader: impl FnOnce(&str) -> Result<T, Error>) -> Result<T, Error> {
-        reader(self.text).map_err(|error| error.in_file(self.name))
-    }
-}
-
-/// Journey's tuning and maps, with its rules as their [`Game`].
-pub struct Journey {
-    tuning: Tuning,
-    small: Arena,
-    large: Arena,
-    hash: u64,
-}
-
-impl Journey {
-    /// The game with the content that is built in.
-    pub fn new() -> Self {
-        Self::from_sources(Source::TUNING, Source::ONE_LANE, Source::THREE_LANES)
-            .unwrap_or_else(|error| panic!("the built-in content is broken: {error}"))
-    }
-
-    /// The game with other content: a tuning, a map for six seats or fewer, and one for more.
-    pub fn from_sources(tuning: Source, small: Source, large: Source) -> Result<Self, Error> {
-        let tuning_hash = tuning.read(content::hash)?;
-        let tuning = tuning.read(content::read)?;
-        let arena = |text: &str| Arena::new(Map::parse(text)?, &tuning);
-        let (small, large) = (small.read(arena)?, large.read(arena)?);
-        let hashes = [tuning_hash, small.map().hash(), large.map().hash()];
-        let hash = hash_bytes(hashes.map(u64::to_le_bytes).as_flattened());
-        Ok(Self { tuning, small, large, hash })
-    }
-
-    /// Every number of the rules.
-    pub fn tuning(&self) -> &Tuning {
-        &self.tuning
-    }
-
-    /// Where a match of `seats` seats is played.
-    pub fn arena(&self, seats: u8) -> &Arena {
-        if seats <= SMALL_MAP_SEATS { &self.small } else { &self.large }
-    }
-
-    /// The health of `unit` when it is unhurt; zero if it is no unit.
-    pub fn full_health(&self, realm: &Realm, unit: Entity) -> u16 {
-        stats::full_health(realm, &self.tuning, unit)
-    }
-}
-
-impl Default for Journey {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Game for Journey {
+    const NAME: &'static str = "journey";
+    const RULES_VERSION: u32 = 1;
+
     type World = Realm;
     type Input = Input;
     type Event = Event;
 
     fn slots(&self, setup: &Setup) -> Slots {
-        // A seat has a hero and his hook.
-        let per_team = self.arena(setup.seats()).slots_per_team(&self.tuning);
-        Slots::new(setup.seats()).with_teams(2).per_seat(2).per_team(per_team).neutral(0)
+        let contest = Contest::of(setup);
+        let arena = self.arena(contest);
+        // Rounded up, so that most edits of a map can be swapped into a running match.
+        let room = |units: usize| units.next_multiple_of(16) as u16;
+        let structures = |team| arena.sites().iter().filter(|site| site.team == Team(team)).count();
+        let minions = minion::most(contest, arena, &self.tuning);
+        Slots::new(setup.seats())
+            .with_teams(contest.teams())
+            .per_seat(combat::SLOTS_PER_SEAT)
+            .per_team(room(structures(0).max(structures(1)) + minions))
+            .neutral(room(arena.camps().iter().map(|camp| usize::from(camp.count)).sum()))
     }
 
     fn setup(&self, realm: &mut Realm, step: &Step<Self>) {
-        let turn = Turn::new(self, realm, step);
-        step.seats().for_each(|seat| hero::spawn(realm, &turn, seat));
-        structure::build_all(realm, &turn);
+        let turn = Turn::new(self, step);
+        let mut combat = turn.combat();
+        realm.score.contest = turn.contest;
+        realm.score.ends = step.timer(u32::from(self.tuning.terms(turn.contest).limit_s) * 1000);
+        step.seats().for_each(|seat| hero::spawn(realm, &turn, &mut combat, seat));
+        structure::build_all(realm, &turn, &mut combat);
+        if turn.contest == Contest::Dungeon {
+            dungeon::populate(realm, &turn, &mut combat);
+        } else {
+            monster::schedule_all(realm, &turn);
+        }
     }
 
     fn step(&self, realm: &mut Realm, step: &Step<Self>) {
         if realm.score.winner().is_some() {
             return;
         }
-        let turn = Turn::new(self, realm, step);
-        hero::act(realm, &turn);
-        hook::fly(realm, &turn);
+        let turn = Turn::new(self, step);
+        let mut combat = turn.combat();
+        hero::come_home(realm, &turn, &mut combat);
+        combat.act(realm);
         if step.is_authority() {
-            step.scratch(|| Battle::new(realm, &turn)).fight(realm, &turn);
+            step.scratch(|| Battle::new(realm, &turn)).decide(realm, &turn, &mut combat);
         }
     }
 
-    fn content_hash(&self) -> u64 {
-        self.hash
+    fn modes(&self) -> Vec<Mode> {
+        Contest::ALL.map(Contest::mode).into()
     }
 
-    fn sees(&self, realm: &Realm, _team: Team, entity: Entity) -> bool {
-        realm.is_exposed(entity)
+    fn is_valid_pick(&self, pick: u32) -> bool {
+        pick == 0 || self.picked(pick).is_some()
+    }
+
+    fn is_valid_input(&self, input: &Input) -> bool {
+        [input.buy, input.sell].iter().all(|&it| it.is_none() || self.shop().get(it).is_some())
+    }
+
+    fn files(&self) -> Option<&Files> {
+        Some(&self.files)
+    }
+
+    fn client_files(&self) -> Option<Files> {
+        Some(self.codex.client_files(&self.files))
+    }
+
+    fn with_files(&self, files: Files) -> Result<Self, Errors> {
+        Self::load(files)
+    }
+
+    fn content_hash(&self) -> u64 {
+        self.codex.hash()
+    }
+
+    fn sees(&self, realm: &Realm, team: Team, entity: Entity) -> bool {
+        realm.is_seen_by(team, entity)
     }
 
     fn bot(&self, realm: &Realm, seat: Seat, step: &Step<Self>) -> Input {
-        bot::think(realm, &Turn::new(self, realm, step), seat)
+        bot::think(realm, &Turn::new(self, step), seat)
     }
 
     fn is_displaced(&self, realm: &Realm, entity: Entity, now: Tick) -> bool {
-        displacement::is_forced(realm, entity, now)
+        realm.is_displaced(entity, now)
     }
 
     fn outcome(&self, realm: &Realm) -> Option<Outcome> {
@@ -142,9 +106,29 @@ impl Game for Journey {
 
     fn tally(&self, event: &Event) -> Option<Tally> {
         match event.kind {
-            EventKind::Dash | EventKind::Hook => Some(Tally::Cast),
-            EventKind::KnockedBack | EventKind::Pulled => Some(Tally::Displacement),
+            EventKind::Cast if event.slot != Slot::Attack => Some(Tally::Cast),
+            EventKind::KnockedBack | EventKind::KnockedUp | EventKind::Pulled => {
+                Some(Tally::Displacement)
+            }
             _ => None,
         }
+    }
+}
+
+impl Rules for Journey {
+    fn intent(input: &Input) -> Intent {
+        input.intent
+    }
+
+    fn event(event: combat::Event) -> Option<Event> {
+        Event::of_combat(event)
+    }
+}
+
+impl Journey {
+    /// What a tap on the button of `slot` should do; none if nothing suits. It reads only what
+    /// the hero's team sees.
+    pub fn auto_aim(&self, realm: &Realm, hero: Entity, slot: Slot) -> Option<Intent> {
+        self.codex.auto_aim(realm, self.arena(realm.score.contest).terrain(), hero, slot)
     }
 }

@@ -1,53 +1,54 @@
 //! The rules of Journey, a MOBA for one to ten players, written on Midlane's public API.
 //!
 //! ```
-//! use journey_rules::Journey;
-//! use midlane::world::{Frame, Setup, Simulation};
+//! use journey_rules::{Contest, Journey};
+//! use midlane::world::{Frame, Simulation};
 //!
-//! let mut game = Simulation::new(Journey::new(), Setup::new(6)?);
-//! let mut frame = Frame::new(6);
+//! let setup = Contest::OneLane.mode().setup(6)?;
+//! let (mut game, mut frame) = (Simulation::new(Journey::new(), setup), Frame::new(6));
 //! for _ in 0..600 {
 //!     game.bots(&mut frame);
 //!     game.advance(&frame);
 //! }
-//! assert!(game.world().units.iter().any(|(_, unit)| unit.kind.is_minion()));
+//! assert!(game.world().careers.iter().all(|(_, career)| !career.items[0].is_none()));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A tick has two halves. In the first, each hero and his hook move by their own state, their
-//! player's input and the map alone, so a client predicts them to the bit. The second, in which
-//! anything touches anything else, is the authority's.
+//! Heroes, abilities, damage and vision are [`midlane::combat`]'s. This crate adds what makes them
+//! a MOBA: lanes, structures, monsters, levels, a shop, the four [`Contest`]s, and bots.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::float_arithmetic)]
 
-mod ability;
 mod arena;
-mod auto_aim;
 mod battle;
 mod bot;
+mod career;
+mod content;
+mod contest;
 mod death;
-mod displacement;
+mod dungeon;
 mod event;
 mod fighter;
 mod hero;
-mod hit;
-mod index;
 mod input;
 mod journey;
+mod march;
 mod minion;
+mod monster;
 mod realm;
-mod route;
-mod stats;
-mod status;
+mod roster;
+mod shop;
 mod structure;
 pub mod tuning;
 mod turn;
-mod vision;
 
-pub use arena::{Arena, Site};
+pub use arena::{Arena, Camp, Site};
+pub use career::Career;
+pub use content::Journey;
+pub use contest::Contest;
 pub use event::{Event, EventKind};
-pub use input::{Aim, Cast, Input};
-pub use journey::{Journey, Source};
-pub use realm::{Body, Career, Cooldowns, Hero, Hook, Kind, Pose, Realm, Score, Unit};
-pub use status::Status;
+pub use hero::Return;
+pub use input::Input;
+pub use realm::{Line, Realm, Score};
+pub use shop::{Item, Shop, Ware};

@@ -1,61 +1,66 @@
 //! Towers and bases.
 
-use midlane::world::{Cursor, Entity, State, World};
+use midlane::{
+    combat::{Combat, CombatWorld, Mark},
+    world::{Cursor, Entity, State, World},
+};
 
 use crate::{
-    Body, Event, EventKind, Kind, Realm, Site, Unit,
+    Event, EventKind, Realm, Site,
     fighter::{self, Fighter},
-    hit::{Hit, Hits},
-    index::Index,
-    stats,
+    tuning::share,
     turn::Turn,
 };
 
-/// How often a structure without a target looks for one.
+/// How often a structure looks about.
 const LOOK_MS: u32 = 250;
 
-/// Which of the arena's sites a structure stands on.
 #[derive(Clone, Copy, Debug, State)]
 #[repr(C)]
 pub(crate) struct Structure {
+    /// Which of the arena's sites it stands on.
     site: u8,
+    /// Whether an enemy minion was in its range when it last looked.
+    is_besieged: bool,
 }
 
-pub(crate) fn build_all(realm: &mut Realm, turn: &Turn) {
+pub(crate) fn build_all(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
     for (site, &Site { kind, team, at, .. }) in (0..).zip(turn.arena.sites()) {
-        let unit = Unit { health: 0, kind, shielded: false };
-        let components = (Body { at }, unit, Fighter::default(), Structure { site });
-        let built = realm.spawn(team, components).expect("each site has a slot");
-        realm.units[built].health = stats::full_health(realm, turn.tuning, built);
+        let built = combat.spawn_unit(realm, team, kind, at).expect("each site has a slot");
+        realm
+            .insert(built, Structure { site, is_besieged: false })
+            .and(realm.insert(built, Fighter::default()))
+            .expect("it has just been spawned");
     }
-    set_shields(realm, turn);
+    set_guards(realm, turn);
 }
 
 pub(crate) fn raze(realm: &mut Realm, turn: &Turn, structure: Entity) {
-    let site = realm.structures[structure].site;
-    turn.emit(Entity::NONE, Event::new(EventKind::Razed).with_amount(site.into()));
+    turn.announce(Event::new(EventKind::Razed).with_amount(realm.structures[structure].site));
     realm.despawn(structure);
-    set_shields(realm, turn);
+    set_guards(realm, turn);
 }
 
-/// A tower is shielded by one farther out in its lane, and a base by a tower in every lane.
-fn set_shields(realm: &mut Realm, turn: &Turn) {
-    let site_of = |structure: &Structure| &turn.arena.sites()[usize::from(structure.site)];
+/// A tower is guarded by one farther out in its lane, and a base by a tower in every lane.
+fn set_guards(realm: &mut Realm, turn: &Turn) {
+    let site_of = |structure: &Structure| turn.arena.sites().get(usize::from(structure.site));
     for (entity, structure) in realm.structures.iter() {
-        let site = site_of(structure);
-        let towers = |lane| {
-            let standing = realm.structures.iter().map(|(_, other)| site_of(other));
-            standing.filter(move |other| other.team == site.team && other.lane == Some(lane))
-        };
-        realm.units[entity].shielded = match site.lane {
-            Some(lane) => towers(lane).any(|other| other.progress_m > site.progress_m),
-            None => (0..turn.arena.lanes()).all(|lane| towers(lane).next().is_some()),
-        };
+        let is_guarded = site_of(structure).is_some_and(|site| {
+            let towers = |lane| {
+                let standing = realm.structures.iter().filter_map(|(_, other)| site_of(other));
+                standing.filter(move |other| other.team == site.team && other.lane == Some(lane))
+            };
+            match site.lane {
+                Some(lane) => towers(lane).any(|other| other.progress_m > site.progress_m),
+                None => (0..turn.arena.lanes()).all(|lane| towers(lane).next().is_some()),
+            }
+        });
+        realm.units[entity].marks.set(Mark::Guarded, is_guarded);
     }
 }
 
 /// Each structure keeps its target for as long as it can, and shoots it.
-pub(crate) fn defend(realm: &mut Realm, turn: &Turn, index: &mut Index, hits: &mut Hits) {
+pub(crate) fn defend(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
     let is_time_to_look = turn.every(LOOK_MS);
     let mut structures = Cursor::new();
     while let Some(entity) = structures.next(&realm.structures) {
@@ -63,13 +68,29 @@ pub(crate) fn defend(realm: &mut Realm, turn: &Turn, index: &mut Index, hits: &m
         if target.is_none() && !is_time_to_look {
             continue;
         }
-        let tuning = fighter::tuning_of(realm, turn, entity);
-        if !fighter::reaches(realm, turn, entity, target, tuning.range_m) {
-            target = fighter::look(realm, index, entity, tuning.range_m);
-            realm.fighters[entity].target = target;
+        let range_m = fighter::range_m(realm, turn, entity);
+        let keeps_target = fighter::reaches(realm, turn, entity, target, range_m);
+        if is_time_to_look || !keeps_target {
+            let nearest = fighter::look(realm, turn, combat, entity, range_m);
+            realm.structures[entity].is_besieged = realm.marchers.contains(nearest);
+            if !keeps_target {
+                target = nearest;
+                realm.fighters[entity].target = target;
+            }
         }
-        if !target.is_none() && fighter::strike(realm, turn, hits, entity, tuning.damage) {
+        if !target.is_none() && fighter::strike(realm, turn, combat, entity, 100) {
             turn.emit(entity, Event::new(EventKind::Shot).with_other(target));
+        }
+    }
+}
+
+/// Softens what heroes who bring no minions do to structures.
+pub(crate) fn resist(realm: &Realm, turn: &Turn, combat: &mut Combat) {
+    for (source, target, amount) in combat.wounds_mut() {
+        if realm.structures.get(target).is_some_and(|structure| !structure.is_besieged)
+            && realm.careers.contains(realm.master(source))
+        {
+            *amount = share(*amount, turn.tuning.siege.unescorted_percent);
         }
     }
 }
@@ -78,19 +99,29 @@ pub(crate) fn defend(realm: &mut Realm, turn: &Turn, index: &mut Index, hits: &m
 pub(crate) fn call_for_help(realm: &mut Realm, turn: &Turn, attacker: Entity) {
     let mut structures = Cursor::new();
     while let Some(entity) = structures.next(&realm.structures) {
-        let range_m = fighter::tuning_of(realm, turn, entity).range_m;
-        if fighter::reaches(realm, turn, entity, attacker, range_m) {
+        if realm.team(entity) != realm.team(attacker)
+            && fighter::reaches(
+                realm,
+                turn,
+                entity,
+                attacker,
+                fighter::range_m(realm, turn, entity),
+            )
+        {
             realm.fighters[entity].target = attacker;
         }
     }
 }
 
 /// Ends a match that has gone on too long, by wearing both bases down alike.
-pub(crate) fn crumble(realm: &Realm, turn: &Turn, hits: &mut Hits) {
-    let siege = &turn.tuning.siege;
-    if turn.is_due(u64::from(siege.crumble_after_s) * 1000, 1000) {
-        for (base, _) in realm.units.iter().filter(|(_, unit)| unit.kind == Kind::Base) {
-            hits.push(Hit::new(Entity::NONE, base, siege.crumble_per_s.get()));
-        }
+pub(crate) fn crumble(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
+    if realm.score.ends.is_running(turn.now) || !turn.every(1000) {
+        return;
+    }
+    for (base, unit) in realm.units.iter_mut().filter(|(_, unit)| unit.kind == turn.game.kinds.base)
+    {
+        // No tower guards a base against time.
+        unit.marks.set(Mark::Guarded, false);
+        combat.damage(Entity::NONE, base, turn.tuning.siege.crumble_per_s.get());
     }
 }

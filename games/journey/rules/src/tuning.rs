@@ -3,184 +3,177 @@
 #![allow(missing_docs, reason = "`tuning.toml` explains its keys, beside their values")]
 
 use core::num::{NonZeroU8, NonZeroU16, NonZeroU32};
+use std::collections::BTreeMap;
 
-use midlane::math::{Angle, Fx};
+use midlane::math::Fx;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use crate::Kind;
+use crate::Contest;
 
-/// Every number of the rules.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Tuning {
-    pub hero: HeroTuning,
-    pub attack: AttackTuning,
-    pub dash: DashTuning,
-    pub hook: HookTuning,
-    pub levels: LevelTuning,
-    pub fountain: FountainTuning,
-    pub waves: WaveTuning,
-    pub soldier: FighterTuning,
-    pub archer: FighterTuning,
-    pub tower: FighterTuning,
-    pub base: FighterTuning,
-    pub siege: SiegeTuning,
+macro_rules! tables {
+    ($($table:item)*) => {$(
+        #[derive(Clone, Debug, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
+        $table
+    )*};
+}
+
+tables! {
+    pub struct Tuning {
+        contests: Contests,
+        pub hero: Hero,
+        pub levels: Levels,
+        pub rewards: Rewards,
+        pub bounties: Bounties,
+        pub fountain: Fountain,
+        pub waves: Waves,
+        pub siege: Siege,
+        pub jungle: Jungle,
+        pub dungeon: Dungeon,
+        pub monsters: BTreeMap<String, Monster>,
+    }
+
+    struct Contests {
+        #[serde(rename = "5v5")]
+        three_lanes: Terms,
+        #[serde(rename = "3v3")]
+        one_lane: Terms,
+        dungeon: Terms,
+        raid: Terms,
+    }
+
+    pub struct Terms {
+        pub level: NonZeroU8,
+        pub gold: u16,
+        pub limit_s: u16,
+        pub shop_anywhere: bool,
+    }
+
+    pub struct Hero {
+        pub recall_ms: NonZeroU32,
+        pub respawn_ms: u32,
+        pub respawn_ms_per_minute: u32,
+    }
+
+    pub struct Levels {
+        pub most: NonZeroU8,
+        experience: NonZeroU16,
+        experience_step: u16,
+    }
+
+    pub struct Rewards {
+        pub gold_per_s: u16,
+        #[serde(deserialize_with = "length")]
+        pub share_m: Fx,
+        pub last_hit_percent: u8,
+    }
+
+    pub struct Bounties {
+        pub hero: Bounty,
+        pub soldier: Bounty,
+        pub archer: Bounty,
+        pub tower: Bounty,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct Bounty {
+        pub experience: u16,
+        pub gold: u16,
+    }
+
+    pub struct Fountain {
+        #[serde(deserialize_with = "length")]
+        pub radius_m: Fx,
+        pub healing_percent_per_s: u8,
+        pub damage_per_s: u16,
+    }
+
+    pub struct Waves {
+        pub first_ms: u32,
+        pub interval_ms: NonZeroU32,
+        pub spacing_ms: u32,
+        pub soldiers: u8,
+        pub archers: u8,
+        #[serde(deserialize_with = "length")]
+        pub notice_m: Fx,
+        pub damage_percent_per_minute: u8,
+    }
+
+    pub struct Siege {
+        pub unescorted_percent: u8,
+        pub crumble_per_s: NonZeroU16,
+    }
+
+    pub struct Jungle {
+        #[serde(deserialize_with = "length")]
+        pub leash_m: Fx,
+        pub healing_percent_per_s: u8,
+    }
+
+    pub struct Dungeon {
+        #[serde(deserialize_with = "length")]
+        pub notice_m: Fx,
+        #[serde(deserialize_with = "length")]
+        pub leash_m: Fx,
+        pub lives_per_seat: u8,
+        pub toughness_percent_per_seat: u16,
+    }
+
+    pub struct Monster {
+        pub bounty: Bounty,
+        pub first_s: u16,
+        pub respawn_s: u16,
+        #[serde(default)]
+        pub boss: bool,
+        pub blessing: Option<Blessing>,
+        pub slam: Option<Slam>,
+    }
+
+    pub struct Blessing {
+        pub status: String,
+        pub ms: u32,
+    }
+
+    pub struct Slam {
+        pub every_ms: u32,
+        #[serde(deserialize_with = "length")]
+        pub radius_m: Fx,
+        pub damage: u16,
+        #[serde(deserialize_with = "length")]
+        pub knock_back_m: Fx,
+    }
 }
 
 impl Tuning {
-    /// The numbers of a minion or a structure; none for a hero.
-    pub fn fighter(&self, kind: Kind) -> Option<&FighterTuning> {
-        match kind {
-            Kind::Hero => None,
-            Kind::Soldier => Some(&self.soldier),
-            Kind::Archer => Some(&self.archer),
-            Kind::Tower => Some(&self.tower),
-            Kind::Base => Some(&self.base),
+    /// How `contest` starts and ends.
+    pub fn terms(&self, contest: Contest) -> &Terms {
+        match contest {
+            Contest::ThreeLanes => &self.contests.three_lanes,
+            Contest::OneLane => &self.contests.one_lane,
+            Contest::Dungeon => &self.contests.dungeon,
+            Contest::Raid => &self.contests.raid,
         }
     }
+}
 
-    /// How large a unit is. Every range reaches from a centre to the edge of the target.
-    pub fn radius_m(&self, kind: Kind) -> Fx {
-        self.fighter(kind).map_or(self.hero.radius_m, |fighter| fighter.radius_m)
-    }
-
-    /// How far a unit sees.
-    pub fn sight_m(&self, kind: Kind) -> Fx {
-        self.fighter(kind).map_or(self.hero.sight_m, |fighter| fighter.sight_m)
+impl Levels {
+    /// The experience that takes a hero from `level` to the next.
+    pub fn needed(&self, level: u8) -> u16 {
+        let steps = self.experience_step.saturating_mul(level.saturating_sub(1).into());
+        self.experience.get().saturating_add(steps)
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct HeroTuning {
-    pub health: NonZeroU16,
-    #[serde(deserialize_with = "measure")]
-    pub radius_m: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub speed: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub sight_m: Fx,
-    pub regeneration_per_s: u16,
-    pub reveal_ms: u32,
-    pub respawn_ms: u32,
-    pub respawn_ms_per_minute: u32,
+/// `percent` of `amount`, rounded.
+pub(crate) fn share(amount: u16, percent: impl Into<u32>) -> u16 {
+    ((u64::from(amount) * u64::from(percent.into()) + 50) / 100).try_into().unwrap_or(u16::MAX)
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct AttackTuning {
-    pub damage: u16,
-    pub cooldown_ms: u32,
-    pub swing_ms: u32,
-    pub speed_percent: u8,
-    #[serde(deserialize_with = "measure")]
-    pub range_m: Fx,
-    #[serde(rename = "half_arc_degrees")]
-    pub half_arc: Angle,
-    pub sweep_percent: u8,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DashTuning {
-    pub damage: u16,
-    pub cooldown_ms: u32,
-    #[serde(deserialize_with = "measure")]
-    pub range_m: Fx,
-    pub duration_ms: u32,
-    #[serde(deserialize_with = "measure")]
-    pub radius_m: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub knock_back_m: Fx,
-    pub knock_back_ms: u32,
-    pub stun_ms: u32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct HookTuning {
-    pub damage: u16,
-    pub cooldown_ms: u32,
-    pub throw_ms: u32,
-    #[serde(deserialize_with = "measure")]
-    pub range_m: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub speed: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub radius_m: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub pull_speed: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub pull_gap_m: Fx,
-    pub stun_ms: u32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LevelTuning {
-    pub most: NonZeroU8,
-    pub experience_per_level: NonZeroU16,
-    pub damage_percent: u8,
-    pub health_percent: u8,
-    #[serde(deserialize_with = "measure")]
-    pub share_m: Fx,
-    pub hero_experience: u16,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FountainTuning {
-    #[serde(deserialize_with = "measure")]
-    pub radius_m: Fx,
-    pub healing_percent_per_s: u8,
-    pub damage_per_s: u16,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WaveTuning {
-    pub first_ms: u32,
-    pub interval_ms: NonZeroU32,
-    pub spacing_ms: u32,
-    pub soldiers: u8,
-    pub archers: u8,
-    #[serde(deserialize_with = "measure")]
-    pub speed: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub notice_m: Fx,
-    pub damage_percent_per_minute: u8,
-}
-
-/// A minion or a structure.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FighterTuning {
-    pub health: NonZeroU16,
-    #[serde(deserialize_with = "measure")]
-    pub radius_m: Fx,
-    #[serde(deserialize_with = "measure")]
-    pub sight_m: Fx,
-    pub damage: u16,
-    pub cooldown_ms: u32,
-    #[serde(deserialize_with = "measure")]
-    pub range_m: Fx,
-    pub experience: u16,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SiegeTuning {
-    pub unescorted_percent: u8,
-    pub crumble_after_s: u32,
-    pub crumble_per_s: NonZeroU16,
-}
-
-/// A length or a speed.
-fn measure<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fx, D::Error> {
+fn length<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fx, D::Error> {
     let value = Fx::deserialize(deserializer)?;
     if value <= Fx::ZERO || value > Fx::from_int(100) {
-        let cause = format!("a length or a speed is above 0 and at most 100, not {value}");
-        return Err(D::Error::custom(cause));
+        return Err(D::Error::custom(format!("a length is above 0 and at most 100, not {value}")));
     }
     Ok(value)
 }

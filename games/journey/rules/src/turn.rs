@@ -1,23 +1,46 @@
 //! What every system is handed beside the world.
 
-use midlane::world::{Entity, Step, Tick};
+use midlane::{
+    combat::{Codex, Combat},
+    math::Rng,
+    world::{Entity, Step, Tick},
+};
 
-use crate::{Arena, Event, Journey, Realm, tuning::Tuning};
+use crate::{Arena, Contest, Event, Journey, tuning::Tuning};
+
+/// What a roll is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Roll {
+    /// Heroes for the seats that picked none.
+    Deal = 1,
+    /// The winner, when nothing else tells the teams apart.
+    Toss,
+    /// Whatever a bot leaves to chance.
+    Whim,
+}
 
 /// One tick of one match.
 pub(crate) struct Turn<'a> {
+    pub(crate) game: &'a Journey,
+    pub(crate) codex: &'a Codex,
     pub(crate) tuning: &'a Tuning,
     pub(crate) arena: &'a Arena,
+    pub(crate) contest: Contest,
     pub(crate) step: &'a Step<'a, Journey>,
     pub(crate) now: Tick,
     pub(crate) tick_ms: u64,
 }
 
 impl<'a> Turn<'a> {
-    pub(crate) fn new(game: &'a Journey, realm: &Realm, step: &'a Step<'a, Journey>) -> Self {
-        let (tuning, arena) = (game.tuning(), game.arena(realm.seats()));
-        let tick_ms = step.tick_ms().into();
-        Self { tuning, arena, step, now: step.tick(), tick_ms }
+    pub(crate) fn new(game: &'a Journey, step: &'a Step<'a, Journey>) -> Self {
+        let contest = Contest::of(step.setup());
+        let (codex, tuning, arena) = (game.codex(), game.tuning(), game.arena(contest));
+        let (now, tick_ms) = (step.tick(), step.tick_ms().into());
+        Self { game, codex, tuning, arena, contest, step, now, tick_ms }
+    }
+
+    pub(crate) fn combat(&self) -> Combat<'a> {
+        Combat::new(self.codex, self.arena.terrain(), self.step)
     }
 
     /// Whether this tick is the first at or after `first_ms` plus a multiple of `period_ms`. It goes
@@ -38,12 +61,17 @@ impl<'a> Turn<'a> {
         grown.try_into().unwrap_or(u32::MAX)
     }
 
-    /// The ticks that something of `ms` takes: at least one.
-    pub(crate) fn ticks(&self, ms: u32) -> u32 {
-        self.step.ticks(ms).max(1)
+    pub(crate) fn rng(&self, entity: Entity, roll: Roll) -> Rng {
+        self.step.rng(entity, roll as u32)
     }
 
+    /// Tells all who see `source`.
     pub(crate) fn emit(&self, source: Entity, event: Event) {
         self.step.emit(source, event);
+    }
+
+    /// Tells everyone.
+    pub(crate) fn announce(&self, event: Event) {
+        self.step.emit(Entity::NONE, event);
     }
 }

@@ -4,10 +4,13 @@ use std::{
     hint::black_box,
 };
 
-use journey_rules::Journey;
-use midlane::world::{Frame, Setup, Simulation};
+use journey_rules::{Contest, Journey};
+use midlane::{
+    combat::Slot,
+    world::{Frame, Simulation},
+};
 
-use crate::scene::JOURNEY;
+use crate::scene::{JOURNEY, setup};
 
 thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
 
@@ -30,21 +33,26 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// How often `work` allocates.
+fn allocations(work: impl FnOnce()) -> u64 {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
 #[test]
-fn after_the_first_tick_neither_rules_nor_bots_allocate() {
-    let setup = Setup::new(10).unwrap().with_tick_ms(66).unwrap();
-    let (mut game, mut frame) =
-        (Simulation::<Journey>::new(JOURNEY.clone(), setup), Frame::new(10));
+fn while_no_script_runs_neither_rules_nor_bots_allocate() {
+    assert_eq!(allocations(|| drop(black_box(Box::new(0)))), 1);
+    let mut game = Simulation::<Journey>::new(JOURNEY.clone(), setup(Contest::ThreeLanes, 10, 66));
+    let mut frame = Frame::new(10);
     let mut play = |ticks| {
         for _ in 0..ticks {
             game.bots(&mut frame);
+            frame.seats().for_each(|seat| frame[seat].input.intent.cast = Slot::None);
             game.advance(&frame);
         }
     };
-    play(1);
-    let before = ALLOCATIONS.get();
-    play(4000);
-    black_box(Box::new("shows that allocations are counted"));
-    assert_eq!(ALLOCATIONS.get(), before + 1);
+    play(20);
+    assert_eq!(allocations(|| play(4000)), 0);
     assert_ne!(game.world().score.kills, [0, 0]);
 }

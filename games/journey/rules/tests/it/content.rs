@@ -1,101 +1,156 @@
-use journey_rules::{Journey, Source};
+use journey_rules::{Contest, Journey};
 use midlane::{
-    content::{Map, Polygon},
+    content::{Files, Map, Polygon},
     math::Vec2,
-    world::{Game, Team},
+    world::{Frame, Game, Simulation, World},
 };
 
 use crate::scene::*;
 
-fn load(edit: impl Fn(Source) -> String) -> Result<Journey, String> {
-    let sources = [Source::TUNING, Source::ONE_LANE, Source::THREE_LANES];
-    let texts = sources.map(edit);
-    let [tuning, small, large] = [0, 1, 2].map(|i| Source { text: &texts[i], ..sources[i] });
-    Journey::from_sources(tuning, small, large).map_err(|error| error.to_string())
+const MAP: &str = "maps/one-lane.toml";
+
+fn with(path: &str, old: &str, new: &str) -> Files {
+    edited(Journey::built_in(), path, old, new)
 }
 
-fn edited(file: Source, old: &str, new: &str) -> Result<Journey, String> {
-    assert!(file.text.contains(old));
-    load(|each| each.text.replacen(old, new, usize::from(each.name == file.name)))
+fn faults(files: Files) -> Vec<String> {
+    Journey::load(files).err().unwrap().iter().map(ToString::to_string).collect()
 }
 
 #[test]
 fn the_maps_open_and_save_unchanged() {
-    for file in [Source::ONE_LANE, Source::THREE_LANES] {
-        assert_eq!(Map::parse(file.text).unwrap().to_string(), file.text.replace("\r\n", "\n"));
+    for contest in Contest::ALL {
+        let text = JOURNEY.files().unwrap().text(contest.map_path()).unwrap();
+        assert_eq!(Map::parse(text).unwrap().to_string(), text);
     }
 }
 
 #[test]
-fn half_a_turn_takes_each_side_of_a_map_to_the_other() {
-    for arena in [JOURNEY.arena(6), JOURNEY.arena(7)] {
-        let map = arena.map();
+fn a_mirror_takes_each_side_of_a_map_to_the_other() {
+    let image = |point: Vec2| Vec2::new(-point.x, point.y);
+    for (contest, lanes) in [(Contest::OneLane, 1), (Contest::ThreeLanes, 3)] {
+        let map = JOURNEY.arena(contest).map();
         let points = |areas: &[Polygon]| areas.iter().flat_map(Polygon::points).copied().collect();
-        let lanes = map.lanes.iter().flat_map(|lane| lane.points.clone()).collect();
+        let routes = map.lanes.iter().flat_map(|lane| lane.points.clone()).collect();
         let layers: [Vec<Vec2>; 4] =
-            [map.boundary.points().into(), points(&map.walls), points(&map.brush), lanes];
+            [map.boundary.points().into(), points(&map.walls), points(&map.brush), routes];
         for layer in layers {
-            assert!(layer.iter().all(|&point| layer.contains(&-point)));
+            assert!(layer.iter().all(|&point| layer.contains(&image(point))));
         }
-        for site in arena.sites() {
-            let mut images = arena.sites().iter().filter(|other| other.at == -site.at);
-            assert!(images.any(|image| image.kind == site.kind && image.team != site.team));
+        for thing in &map.things {
+            let mut twin = thing.clone();
+            (twin.at, twin.team) = (image(thing.at), thing.team.map(|team| team ^ 1));
+            assert!(map.things.contains(&twin), "{thing:?}");
         }
-        assert_eq!(arena.fountain(Team(0)), -arena.fountain(Team(1)));
+        assert_eq!(map.lanes.len(), lanes);
     }
-    assert_eq!([6, 7].map(|seats| JOURNEY.arena(seats).map().lanes.len()), [1, 3]);
 }
 
 #[test]
 fn the_hash_follows_what_the_files_say_and_not_how_they_were_saved() {
-    let windows = |file: Source| {
-        format!("\u{feff}# Mine.\n{}", file.text).replace("\r\n", "\n").replace('\n', "\r\n")
-    };
-    assert_eq!(load(windows).unwrap().content_hash(), JOURNEY.content_hash());
-    for (file, old, new) in [
-        (Source::TUNING, "speed = 5.2", "speed = 5.3"),
-        (Source::ONE_LANE, "[14, 3]", "[14, 3.5]"),
-        (Source::THREE_LANES, "[14, 3]", "[14, 3.5]"),
-    ] {
-        assert_ne!(edited(file, old, new).unwrap().content_hash(), JOURNEY.content_hash());
+    let (built_in, mut windows) = (Journey::built_in(), Files::new());
+    for path in built_in.paths() {
+        let comment = if path.ends_with(".toml") { "# Mine.\n" } else { "" };
+        let text = format!("\u{feff}{comment}{}", built_in.text(path).unwrap());
+        windows.insert(&path.replace('/', "\\"), text.replace('\n', "\r\n")).unwrap();
     }
-}
-
-#[test]
-fn a_fault_is_named_with_its_file_and_line() {
-    let (tuning, map) = (Source::TUNING, Source::ONE_LANE);
-    for (file, old, new, cause) in [
-        (tuning, "speed = 5.2", "sped = 5.2", r#"unknown key "sped"; did you mean "speed"?"#),
-        (tuning, "speed = 5.2", "speed = -1", "is above 0 and at most 100, not -1"),
-        (tuning, "most = 12", "most = 0", "nonzero"),
-        (
-            map,
-            r#"kind = "tower""#,
-            r#"kind = "towr""#,
-            r#""towr" is not a spawn, a tower or a base"#,
-        ),
-        (map, "kind = \"base\"", "kind = \"spawn\"", r#"team 0 needs a "base""#),
-        (map, "kind = \"tower\"", "kind = \"base\"", r#"team 0 already has a "base""#),
+    assert_eq!(Journey::load(windows).unwrap().content_hash(), JOURNEY.content_hash());
+    for (path, old, new) in [
+        ("tuning.toml", "gold_per_s = ", "gold_per_s = 1"),
+        ("items.toml", "price = 350", "price = 351"),
+        (MAP, "[14, -3]", "[14, -3.5]"),
     ] {
-        let error = edited(file, old, new).err().unwrap();
-        let line = file.text[..file.text.find(old).unwrap()].matches('\n').count() + 1;
-        let place = if cause.contains("needs a") { String::new() } else { format!(":{line}") };
-        assert!(
-            error.starts_with(&format!("{}{place}: ", file.name)) && error.contains(cause),
-            "{error}"
+        assert_ne!(
+            Journey::load(with(path, old, new)).unwrap().content_hash(),
+            JOURNEY.content_hash()
         );
     }
 }
 
 #[test]
+fn the_files_that_clients_get_play_the_same_match() {
+    let client = JOURNEY.with_files(JOURNEY.client_files().unwrap()).unwrap();
+    assert_eq!(client.content_hash(), JOURNEY.content_hash());
+    let hashes = [JOURNEY.clone(), client.into()].map(|game| {
+        let mut game = Simulation::<Journey>::new(game, setup(Contest::Raid, 12, 66));
+        let mut frame = Frame::new(12);
+        for _ in 0..900 {
+            game.bots(&mut frame);
+            game.advance(&frame);
+        }
+        game.world().hash()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn a_fault_is_named_with_its_file_and_line() {
+    let jungle = "maps/three-lanes.toml";
+    for (path, old, new, cause) in [
+        ("tuning.toml", "recall_ms", "recal_ms", r#"did you mean "recall_ms"?"#),
+        ("tuning.toml", "leash_m = 10", "leash_m = -1", "is above 0 and at most 100, not -1"),
+        ("tuning.toml", "\"blessing\"", "\"blesing\"", r#"did you mean "blessing"?"#),
+        ("items.toml", "\"star_sword\"", "\"star_sord\"", r#"did you mean "star_sword"?"#),
+        (MAP, r#"kind = "tower""#, r#"kind = "towr""#, r#"did you mean "tower"?"#),
+        (MAP, r#"kind = "tower""#, r#"kind = "base""#, r#"team 0 already has a "base""#),
+        (
+            jungle,
+            r#"kind = "camp""#,
+            r#"kind = "river""#,
+            "needs `properties.width_m`, as a number",
+        ),
+    ] {
+        let text = JOURNEY.files().unwrap().text(path).unwrap();
+        let line = text[..text.find(old).unwrap()].matches('\n').count() + 1;
+        let [fault] = &faults(with(path, old, new))[..] else { panic!("{new} is one fault") };
+        assert!(
+            fault.starts_with(&format!("{path}:{line}: ")) && fault.ends_with(cause),
+            "{fault}"
+        );
+    }
+}
+
+#[test]
+fn every_fault_is_reported_at_once() {
+    let mut files = with("items.toml", "from = \"iron_staff\"", "from = \"staff\"");
+    files = edited(files, "maps/dungeon.toml", "gate = \"den\"", "gate = \"dan\"");
+    files = edited(files, "maps/dungeon.toml", "monster = \"bear\"", "monster = \"boar\"");
+    files = edited(files, "maps/three-lanes.toml", "count = 3", "count = 300");
+    files.remove("maps/raid.toml");
+    assert_eq!(faults(files).len(), 5);
+}
+
+#[test]
 fn a_map_that_cannot_be_played_is_refused() {
     let dam = "[[wall]]\npoints = [[-1, -20], [1, -20], [1, 20], [-1, 20]]\n[[lane]]";
-    for (old, new, cause) in [
-        ("[[lane]]", dam, "walls cut this spawn off from the other"),
-        (r#"lane = "middle""#, r#"lane = "mid""#, r#"lane "mid" is not one of ["middle"]"#),
-        ("team = 1", "team = 2", "needs `team = 0` or `team = 1`"),
+    for (path, old, new, cause) in [
+        (MAP, "[[lane]]", dam, r#"walls cut this "spawn" off from team 0's spawn"#),
+        (MAP, r#"lane = "middle""#, r#"lane = "midle""#, r#"did you mean "middle"?"#),
+        (MAP, "team = 1", "team = 2", "needs `team = 0` or `team = 1`"),
+        (MAP, r#"kind = "base""#, r#"kind = "spawn""#, r#"team 0 already has a "spawn""#),
+        ("maps/raid.toml", "\"base\"\nteam = 1", "\"base\"\nteam = 0", "team 0 has no structures"),
     ] {
-        let error = edited(Source::ONE_LANE, old, new).err().unwrap();
-        assert!(error.ends_with(cause), "{error}");
+        let faults = faults(with(path, old, new));
+        assert!(faults[0].starts_with(path) && faults[0].ends_with(cause), "{faults:?}");
     }
+}
+
+#[test]
+fn a_match_goes_on_when_new_content_takes_its_camps_towers_and_lanes_away() {
+    let (path, mut files) = (Contest::ThreeLanes.map_path(), Journey::built_in());
+    let mut map = JOURNEY.arena(Contest::ThreeLanes).map().clone();
+    let camps = map.things.iter().position(|thing| thing.kind == "camp").unwrap();
+    map.things.remove(camps + 8);
+    map.things.remove(camps - 1);
+    map.lanes[0].points.drain(1..5);
+    files.insert(path, map.to_string()).unwrap();
+
+    let mut game = Simulation::<Journey>::new(JOURNEY.clone(), setup(Contest::ThreeLanes, 10, 66));
+    game.swap_content(game.tick() + 400, Journey::load(files).unwrap().into());
+    let mut frame = Frame::new(10);
+    for _ in 0..1000 {
+        game.bots(&mut frame);
+        game.advance(&frame);
+    }
+    assert_eq!(game.game().arena(Contest::ThreeLanes).camps().len(), 9);
 }

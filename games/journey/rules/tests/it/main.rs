@@ -1,11 +1,15 @@
 //! Journey, as players and designers meet it.
 
-mod abilities;
 mod allocation;
 mod bots;
+mod careers;
 mod content;
+mod contests;
+mod jungle;
 mod matches;
 mod prediction;
 mod scene;
 mod siege;
 mod vision;
+#[path = "../../examples/balance/watch.rs"]
+mod watch;

@@ -1,24 +1,17 @@
-use journey_rules::{Journey, Realm};
-use midlane::{
-    math::Fx,
-    nav::Filter,
-    world::{Check, Frame, Outcome, Setup, Simulation, Team, Tick},
-};
+use journey_rules::{Contest, EventKind, Journey};
+use midlane::world::{Check, Frame, Outcome, Setup, Simulation, Team, Tick};
 
-use crate::scene::*;
+use crate::{scene::*, watch::Watch};
 
-fn setup(seats: u32, tick_ms: u32) -> Setup {
-    Setup::new(seats).unwrap().with_tick_ms(tick_ms).unwrap()
-}
-
-/// Lets bots play until one side has razed the other's base, with no help from its crumbling.
-fn play(setup: Setup, mut watch: impl FnMut(&Realm)) -> Team {
+/// Lets bots play to the end, which must come within 25 minutes and with no unit stuck.
+fn play(setup: Setup, mut each_tick: impl FnMut(&Simulation<Journey>)) -> Team {
     let mut game = Simulation::<Journey>::new(JOURNEY.clone(), setup);
-    let mut frame = Frame::new(setup.seats());
-    for _ in 0..JOURNEY.tuning().siege.crumble_after_s * 1000 / setup.tick_ms() {
+    let (mut frame, mut watch) = (Frame::new(setup.seats()), Watch::default());
+    for _ in 0..25 * 60_000 / setup.tick_ms() {
         game.bots(&mut frame);
         game.advance(&frame);
-        watch(game.world());
+        watch.check(&game, &frame).unwrap();
+        each_tick(&game);
         if let Some(Outcome::Won(team)) = game.outcome() {
             return team;
         }
@@ -26,41 +19,68 @@ fn play(setup: Setup, mut watch: impl FnMut(&Realm)) -> Team {
     panic!("no one won {setup:?}");
 }
 
-#[test]
-fn three_against_three_ends_and_either_side_can_win() {
+fn either_side_can_win(contest: Contest) -> bool {
     let mut has_won = [false; 2];
-    assert!((0..12).any(|seed| {
-        has_won[usize::from(play(setup(6, 66).with_seed(seed), |_| {}).0)] = true;
+    (0..12).any(|seed| {
+        has_won[usize::from(play(setup(contest, 6, 66).with_seed(seed), |_| {}).0)] = true;
         has_won == [true; 2]
-    }));
+    })
 }
 
 #[test]
-fn five_against_five_is_crowded_and_ends_across_the_tick_wrap_with_all_on_the_mesh() {
-    let (mut ticks, mut entities, mesh) = (0, 0, JOURNEY.arena(10).mesh());
-    play(setup(10, 66).starting_at(Tick(u32::MAX - 3000)), |realm| {
-        (ticks, entities) = (ticks + 1, entities + realm.entities.len());
-        let walkers = realm.units.iter().filter(|(_, unit)| !unit.kind.is_structure());
-        for (walker, _) in walkers.take(if ticks % 16 == 0 { usize::MAX } else { 0 }) {
-            let at = realm.bodies[walker].at;
-            assert!(mesh.place(at, &Filter::new()).position.within(at, Fx::ONE / 100), "{at:?}");
-        }
-    });
+fn three_against_three_ends_and_either_side_can_win() {
+    assert!(either_side_can_win(Contest::OneLane));
+}
+
+#[test]
+fn a_raid_ends_and_either_side_can_win() {
+    assert!(either_side_can_win(Contest::Raid));
+}
+
+#[test]
+fn a_party_of_any_size_clears_the_dungeon() {
+    for seats in 1..=4 {
+        assert_eq!(
+            play(setup(Contest::Dungeon, seats, 66).with_seed(seats.into()), |_| {}),
+            Team(0)
+        );
+    }
+}
+
+#[test]
+fn five_against_five_is_crowded_uses_all_of_the_game_and_ends_across_the_tick_wrap() {
+    let (mut ticks, mut entities, mut kinds) = (0, 0, Vec::new());
+    for seed in 0..2 {
+        let setup = setup(Contest::ThreeLanes, 10, 66).with_seed(seed);
+        play(setup.starting_at(Tick(u32::MAX - 3000)), |game| {
+            (ticks, entities) = (ticks + 1, entities + game.world().entities.len());
+            kinds.extend(game.events().iter().map(|each| each.event.kind));
+        });
+    }
     assert!(entities / ticks >= 120, "{}", entities / ticks);
+    use EventKind::*;
+    for kind in [Recalled, Bought, LevelUp, Kill, Respawn, Healed, Pulled, KnockedUp, Slam, Razed] {
+        assert!(kinds.contains(&kind), "{kind:?}");
+    }
 }
 
 #[test]
 fn a_lone_bot_wins() {
-    assert_eq!(play(setup(1, 66), |_| {}), Team(0));
+    assert_eq!(play(setup(Contest::OneLane, 1, 66), |_| {}), Team(0));
 }
 
 #[test]
-fn any_number_of_seats_and_any_tick_length_survives_rollback() {
-    for (seats, tick_ms) in (1..=10).zip([66, 7, 50, 33, 66, 16, 66, 41, 66, 25]) {
-        let setup = setup(seats, tick_ms).starting_at(Tick(u32::MAX - 15_000 / tick_ms));
+fn any_contest_number_of_seats_and_tick_length_survives_rollback() {
+    let cases = [(1, 66), (2, 7), (3, 50), (4, 33), (5, 66), (6, 16), (9, 41), (64, 66)];
+    for ((seats, tick_ms), contest) in cases.into_iter().zip(Contest::ALL.into_iter().cycle()) {
+        let setup = setup(contest, seats, tick_ms).starting_at(Tick(u32::MAX - 15_000 / tick_ms));
         let mut check = Check::<Journey>::new(JOURNEY.clone(), setup).unwrap().with_depth(2);
         check.play_bots(25_000 / tick_ms).unwrap();
         let realm = check.simulation().world();
-        assert!(realm.units.iter().any(|(it, unit)| unit.health < JOURNEY.full_health(realm, it)));
+        let has_fought = realm
+            .units
+            .iter()
+            .any(|(it, unit)| unit.health < JOURNEY.codex().full_health(realm, it));
+        assert!(has_fought || realm.careers.iter().any(|(_, it)| it.last_hits > 0), "{setup:?}");
     }
 }

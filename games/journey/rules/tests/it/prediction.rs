@@ -1,35 +1,37 @@
 use core::time::Duration;
 
-use journey_rules::{Cast, EventKind, Input, Journey, Pose, Realm};
+use journey_rules::{Contest, EventKind, Input, Journey, Realm};
 use midlane::{
+    combat::{CombatWorld, Intent, Pose, Slot},
     link::sim::Conditions,
     math::{Rng, Vec2},
-    sync::{Lab, RoomOptions, SessionOptions},
+    sync::{Lab, Player, RoomOptions, SessionOptions},
     world::{Frame, Seat, Setup, Simulation, Stick, Tick, World},
 };
 
 use crate::scene::*;
 
-/// A player who runs into walls and presses everything, changing his mind twice a second.
+/// A player who runs into walls and presses everything, changing his mind twice a second, and who
+/// now and then lets go and recalls.
 fn restless(tick: Tick) -> Input {
+    if tick.0 % 1200 >= 800 {
+        return input(|it| it.recall = true);
+    }
     let mut rng = Rng::new(1, tick.0 / 32, 0, 0);
-    Input {
+    Input::from(Intent {
         stick: Stick::new(rng.angle().direction()),
         attack: rng.below(3) == 0,
         attack_aim: rng.angle().into(),
-        cast: [Cast::None, Cast::Dash, Cast::Hook][rng.below(3) as usize],
+        cast: [Slot::None, Slot::First, Slot::Second, Slot::Fourth][rng.below(4) as usize],
         cast_aim: rng.angle().into(),
-        ..Input::default()
-    }
+        ..Intent::default()
+    })
 }
 
-/// All that seat 0 predicts.
+/// What seat 0 predicts of its hero.
 fn own(realm: &Realm) -> impl PartialEq + core::fmt::Debug + use<> {
     let hero = realm.entities.avatar(Seat(0));
-    let mut hooks =
-        realm.hooks.iter().filter(|(it, _)| realm.entities.owner(*it) == Seat(0).into());
-    let hook = hooks.next().map(|(entity, hook)| (entity, *hook, realm.bodies[entity]));
-    (realm.bodies[hero], realm.heroes[hero], realm.cooldowns[hero], realm.statuses[hero], hook)
+    (realm.bodies[hero], realm.actors[hero], realm.returns[hero], realm.casters[hero].mana)
 }
 
 /// From the server's present on, a client that hears nothing more agrees with it on every tick.
@@ -52,63 +54,53 @@ fn assert_predicted(server: &mut Simulation<Journey>, ticks: u32) {
 #[test]
 fn an_untouched_hero_is_predicted_to_the_bit_from_nothing_but_himself() {
     for (tick_ms, start) in [(7, 0), (16, u32::MAX - 700), (66, 0)] {
-        let setup = Setup::new(10).unwrap().with_tick_ms(tick_ms).unwrap().starting_at(Tick(start));
-        assert_predicted(&mut Simulation::new(JOURNEY.clone(), setup), 20_000 / tick_ms);
+        let setup =
+            all_as("wukong", setup(Contest::ThreeLanes, 10, tick_ms)).starting_at(Tick(start));
+        let mut server = Simulation::<Journey>::new(QUIET.clone(), setup);
+        let hero = server.world().entities.avatar(Seat(0));
+        // Away from the fountain, whose mana is the authority's to give.
+        server.world_mut().bodies[hero].at = Vec2::from_ints(-35, 0);
+        assert_predicted(&mut server, 600);
     }
 }
 
 #[test]
-fn once_he_knows_of_a_pull_a_knock_back_or_his_death_he_predicts_the_rest() {
-    for (skill, health, pose) in [
-        (Cast::Hook, 500, Pose::Pulled),
-        (Cast::Dash, 500, Pose::KnockedBack),
-        (Cast::Dash, 1, Pose::Dead),
-    ] {
-        let mut server = Simulation::<Journey>::new(QUIET.clone(), Setup::new(2).unwrap());
-        let realm = server.world_mut();
-        let [victim, enemy] = [0, 1].map(|seat| realm.entities.avatar(Seat(seat)));
-        realm.bodies[victim].at = Vec2::from_ints(-20, 0);
-        realm.bodies[enemy].at = Vec2::from_ints(-15, 0);
-        realm.units[victim].health = health;
-        let mut frame = Frame::new(2);
-        server.advance(&frame);
-        frame[Seat(1)].input = cast(skill, WEST);
-        let mut is_struck = || {
-            server.advance(&frame);
-            server.world().heroes[victim].pose == pose
-        };
-        assert!((0..60).any(|_| is_struck()));
-
-        // Out of the way, so that nothing touches anything again.
-        server.world_mut().bodies[enemy].at = Vec2::from_ints(45, 0);
-        assert_predicted(&mut server, 700);
-        assert!(server.world().is_standing(victim));
+fn once_he_knows_of_his_death_he_predicts_his_respawn() {
+    let mut server = Simulation::<Journey>::new(QUIET.clone(), setup(Contest::OneLane, 1, 16));
+    let realm = server.world_mut();
+    let hero = realm.entities.avatar(Seat(0));
+    (realm.bodies[hero].at, realm.units[hero].health) = (Vec2::from_ints(11, 0), 1);
+    while server.world().actors[hero].pose != Pose::Dead {
+        server.advance(&Frame::new(1));
     }
+    let dead_ticks = server.world().returns[hero].respawn.ticks_left(server.tick());
+    assert_predicted(&mut server, dead_ticks);
+    assert!(server.world().is_standing(hero));
 }
 
-fn lab(seats: u32, players: u8) -> (Lab<Journey>, Vec<midlane::sync::Player>) {
-    let mut lab = Lab::new(JOURNEY.clone(), Setup::new(seats).unwrap(), RoomOptions::default());
+fn lab(setup: Setup) -> (Lab<Journey>, Vec<Player>) {
+    let mut lab = Lab::new(JOURNEY.clone(), setup, RoomOptions::default());
     let link = Conditions::default().delay(Duration::from_millis(80));
     let join = |seat| lab.join(Some(Seat(seat)), link.clone(), SessionOptions::default());
-    let players = (0..players).map(join).collect();
+    let players = (0..setup.seats()).map(join).collect();
     (lab, players)
 }
 
 #[test]
 fn over_a_slow_link_an_untouched_hero_is_never_corrected() {
-    let (mut lab, players) = lab(1, 1);
+    let (mut lab, players) = lab(all_as("wukong", setup(Contest::OneLane, 1, 16)));
     lab.script(players[0], |_, tick| restless(tick));
     lab.run(Duration::from_secs(2));
     let before = lab.session(players[0]).stats().unwrap().clone();
     lab.run(Duration::from_secs(20));
     let after = lab.session(players[0]).stats().unwrap();
-    assert!(after.casts >= before.casts + 4 && after.snapshots > before.snapshots + 300);
+    assert!(after.casts >= before.casts + 3 && after.snapshots > before.snapshots + 300);
     assert_eq!(after.corrections, before.corrections);
 }
 
 #[test]
 fn bots_fight_through_clients_that_are_sent_nothing_hidden() {
-    let (mut lab, players) = lab(4, 4);
+    let (mut lab, players) = lab(setup(Contest::OneLane, 6, 16));
     let mut has_been_hit = false;
     for _ in 0..30 {
         lab.run(Duration::from_secs(1));

@@ -2,46 +2,71 @@
 
 use std::sync::{Arc, LazyLock};
 
-use journey_rules::{Aim, Cast, Event, EventKind, Input, Journey, Kind, Pose, Realm, Source};
+use journey_rules::{Career, Contest, Event, EventKind, Input, Item, Journey, Realm};
 use midlane::{
-    math::{Fx, Vec2},
-    world::{Check, Emitted, Entity, Frame, Game, Seat, Setup, Stick, Team},
+    combat::{Intent, Slot},
+    content::Files,
+    math::Vec2,
+    world::{Check, Emitted, Entity, Frame, Seat, Setup, Stick, Team, Tick},
 };
 
 pub(crate) static JOURNEY: LazyLock<Arc<Journey>> = LazyLock::new(Arc::default);
-/// The same game without minions.
+/// The same game without minions, and with its monsters there from the start.
 pub(crate) static QUIET: LazyLock<Arc<Journey>> =
-    LazyLock::new(|| retuned(&[("first_ms", "4000000000")]));
+    LazyLock::new(|| retuned(&[NO_MINIONS, ("first_s", "0")]));
 
-/// The game with the first key of each name set anew.
-pub(crate) fn retuned(changes: &[(&str, &str)]) -> Arc<Journey> {
-    let mut text = Source::TUNING.text.to_owned();
-    for (key, value) in changes {
-        let start = text.find(&format!("\n{key} = ")).expect("the key is in the tuning") + 1;
-        text.insert_str(start, &format!("{key} = {value} # "));
-    }
-    let tuning = Source { text: &text, ..Source::TUNING };
-    Journey::from_sources(tuning, Source::ONE_LANE, Source::THREE_LANES).unwrap().into()
-}
-
+pub(crate) const NO_MINIONS: (&str, &str) = ("first_ms", "4000000000");
 pub(crate) const EAST: Vec2 = Vec2::X;
 pub(crate) const WEST: Vec2 = Vec2::from_ints(-1, 0);
 
+/// The built-in files, with the first `old` of one of them replaced.
+pub(crate) fn edited(mut files: Files, path: &str, old: &str, new: &str) -> Files {
+    let text = files.text(path).unwrap().to_owned();
+    assert!(text.contains(old), "{path} has no {old:?}");
+    files.insert(path, text.replacen(old, new, 1)).unwrap();
+    files
+}
+
+/// The game with every key of each name in the tuning set anew.
+pub(crate) fn retuned(changes: &[(&str, &str)]) -> Arc<Journey> {
+    let mut files = Journey::built_in();
+    let mut text = files.text("tuning.toml").unwrap().to_owned();
+    for (key, value) in changes {
+        let start = format!("\n{key} = ");
+        assert!(text.contains(&start), "the tuning has no {key}");
+        text = text.replace(&start, &format!("{start}{value} # "));
+    }
+    files.insert("tuning.toml", text).unwrap();
+    Journey::load(files).unwrap().into()
+}
+
+/// A match of `contest` with any number of seats.
+pub(crate) fn setup(contest: Contest, seats: u32, tick_ms: u32) -> Setup {
+    Setup::new(seats).unwrap().with_mode(contest.mode().id()).with_tick_ms(tick_ms).unwrap()
+}
+
+/// `setup`, with `hero` in every seat.
+pub(crate) fn all_as(hero: &str, setup: Setup) -> Setup {
+    let pick = JOURNEY.pick_of(JOURNEY.codex().find(hero).unwrap());
+    (0..setup.seats()).fold(setup, |setup, seat| setup.with_pick(Seat(seat), pick))
+}
+
+pub(crate) fn item(name: &str) -> Item {
+    JOURNEY.shop().items().find(|(_, ware)| ware.name == name).unwrap().0
+}
+
 pub(crate) fn walk(direction: Vec2) -> Input {
-    Input { stick: Stick::new(direction), ..Input::default() }
+    Intent { stick: Stick::new(direction), ..Intent::default() }.into()
 }
 
-pub(crate) fn cast(cast: Cast, direction: Vec2) -> Input {
-    Input { cast, cast_aim: Aim::from(direction), ..Input::default() }
+pub(crate) fn cast(cast: Slot, direction: Vec2) -> Input {
+    Intent { cast, cast_aim: direction.into(), cast_reach: u8::MAX, ..Intent::default() }.into()
 }
 
-pub(crate) fn swing(direction: Vec2, target: Entity) -> Input {
-    Input { attack: true, attack_aim: direction.into(), target, ..Input::default() }
-}
-
-#[track_caller]
-pub(crate) fn assert_near(actual: Vec2, expected: Vec2) {
-    assert!(actual.within(expected, Fx::from_ratio(1, 20)), "{actual:?} is not {expected:?}");
+pub(crate) fn input(set: impl FnOnce(&mut Input)) -> Input {
+    let mut input = Input::default();
+    set(&mut input);
+    input
 }
 
 pub(crate) struct Scene {
@@ -52,9 +77,13 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// A hero at each of these places of the one-lane map. Even seats play against odd ones.
+    /// A Monkey King at each of these places of the one-lane map. Even seats play against odd ones.
     pub(crate) fn new(places: &[(i32, i32)]) -> Self {
-        Self::of(&QUIET, Setup::new(places.len() as u32).unwrap(), places)
+        Self::in_contest(Contest::OneLane, places)
+    }
+
+    pub(crate) fn in_contest(contest: Contest, places: &[(i32, i32)]) -> Self {
+        Self::of(&QUIET, all_as("wukong", setup(contest, places.len() as u32, 33)), places)
     }
 
     pub(crate) fn of(game: &Arc<Journey>, setup: Setup, places: &[(i32, i32)]) -> Self {
@@ -74,6 +103,10 @@ impl Scene {
         self.check.world_mut()
     }
 
+    pub(crate) fn now(&self) -> Tick {
+        self.check.simulation().tick()
+    }
+
     pub(crate) fn hero(&self, seat: u8) -> Entity {
         self.realm().entities.avatar(Seat(seat))
     }
@@ -82,33 +115,28 @@ impl Scene {
         self.realm().bodies[self.hero(seat)].at
     }
 
-    pub(crate) fn pose(&self, seat: u8) -> Pose {
-        self.realm().heroes[self.hero(seat)].pose
-    }
-
-    pub(crate) fn is_displaced(&self, seat: u8) -> bool {
-        self.game.is_displaced(self.realm(), self.hero(seat), self.check.simulation().tick())
+    pub(crate) fn career(&self, seat: u8) -> Career {
+        self.realm().careers[self.hero(seat)]
     }
 
     /// The health that `unit` lacks.
     pub(crate) fn wounds(&self, unit: Entity) -> u16 {
-        self.game.full_health(self.realm(), unit) - self.realm().units[unit].health
+        self.game.codex().full_health(self.realm(), unit) - self.realm().units[unit].health
     }
 
-    /// The units of a kind and a team, from west to east.
-    pub(crate) fn all(&self, kind: Kind, team: u8) -> Vec<Entity> {
-        let realm = self.realm();
+    /// The units of a kind and a team, or of none, from west to east.
+    pub(crate) fn all(&self, kind: &str, team: Option<u8>) -> Vec<Entity> {
+        let (realm, kind) = (self.realm(), self.game.codex().find(kind).unwrap());
         let units = realm.units.iter().filter(|(_, unit)| unit.kind == kind).map(|(unit, _)| unit);
         let mut all: Vec<_> =
-            units.filter(|&unit| realm.entities.team(unit) == Some(Team(team))).collect();
+            units.filter(|&it| realm.entities.team(it) == team.map(Team)).collect();
         all.sort_by_key(|&unit| realm.bodies[unit].at.x);
         all
     }
 
-    /// The source and the other party of each event of `kind` so far.
-    pub(crate) fn told(&self, kind: EventKind) -> Vec<(Entity, Entity)> {
-        let events = self.events.iter().filter(|each| each.event.kind == kind);
-        events.map(|each| (each.source, each.event.other)).collect()
+    /// Each event of `kind` so far.
+    pub(crate) fn told(&self, kind: EventKind) -> Vec<Emitted<Event>> {
+        self.events.iter().filter(|each| each.event.kind == kind).copied().collect()
     }
 
     pub(crate) fn put(&mut self, seat: u8, at: Vec2) {
@@ -125,11 +153,34 @@ impl Scene {
         self.frame[Seat(seat)].input = input;
     }
 
-    /// Plays one tick with these inputs, and lets them go.
-    pub(crate) fn press(&mut self, inputs: &[(u8, Input)]) {
-        inputs.iter().for_each(|&(seat, input)| self.hold(seat, input));
+    /// Plays one tick with this input, and lets it go.
+    pub(crate) fn press(&mut self, seat: u8, input: Input) {
+        self.hold(seat, input);
         self.tick();
-        inputs.iter().for_each(|&(seat, _)| self.hold(seat, Input::default()));
+        self.hold(seat, Input::default());
+    }
+
+    /// Has `seat` attack `target` until it has lost health.
+    pub(crate) fn strike(&mut self, seat: u8, target: Entity) {
+        let health = |scene: &Self| scene.realm().units.get(target).map_or(0, |unit| unit.health);
+        let before = health(self);
+        let intent = self.game.codex().aim_at(self.realm(), self.hero(seat), Slot::Attack, target);
+        self.hold(seat, intent.into());
+        self.until(|scene| health(scene) < before);
+        self.hold(seat, Input::default());
+    }
+
+    /// Has `seat` step up to `target` from the west, and fell it with one blow.
+    pub(crate) fn fell(&mut self, seat: u8, target: Entity) {
+        let radius_m = self.game.codex()[self.realm().units[target].kind].radius_m;
+        let hero = self.hero(seat);
+        self.put(seat, self.realm().bodies[target].at + WEST * radius_m + WEST);
+        self.wait(150);
+        self.set_health(hero, self.game.codex().full_health(self.realm(), hero));
+        if self.realm().units.contains(target) {
+            self.set_health(target, 1);
+            self.strike(seat, target);
+        }
     }
 
     pub(crate) fn wait(&mut self, ms: u32) {

@@ -1,78 +1,78 @@
-use journey_rules::{EventKind, Kind};
+use journey_rules::{Contest, EventKind, Input};
 use midlane::{
+    combat::{CombatWorld, Mark, Stat},
     math::{Vec2, fx},
-    world::{Entity, Setup, Team, World},
+    world::{Entity, Team, Timer, World},
 };
 
 use crate::scene::*;
 
-/// Fells `structure` with one blow of seat 0.
-fn fell(scene: &mut Scene, structure: Entity) {
-    scene.set_health(structure, 1);
-    scene.put(0, scene.realm().bodies[structure].at + WEST * 3);
-    scene.hold(0, swing(EAST, structure));
-    scene.until(|scene| !scene.realm().entities.contains(structure));
+fn minions(scene: &Scene, team: u8) -> Vec<Entity> {
+    ["soldier", "archer"].map(|kind| scene.all(kind, Some(team))).concat()
+}
+
+fn shots(scene: &Scene) -> Vec<(Entity, Entity)> {
+    scene.told(EventKind::Shot).iter().map(|shot| (shot.source, shot.event.other)).collect()
 }
 
 #[test]
 fn structures_fall_from_the_outside_in_and_the_base_ends_the_match() {
-    let mut scene = Scene::new(&[(25, -3)]);
-    let [outer, inner] = scene.all(Kind::Tower, 1)[..] else { panic!("a lane has two towers") };
-    let base = scene.all(Kind::Base, 1)[0];
-    let shields = |scene: &Scene| [inner, base].map(|it| scene.realm().units[it].shielded);
-    scene.press(&[(0, swing(EAST, inner))]);
-    assert_eq!((shields(&scene), scene.wounds(inner)), ([true, true], 0));
+    let mut scene = Scene::new(&[(25, 3)]);
+    let [outer, inner] = scene.all("tower", Some(1))[..] else { panic!("a lane has two towers") };
+    let base = scene.all("base", Some(1))[0];
+    let guards =
+        |scene: &Scene| [inner, base].map(|it| scene.realm().units[it].marks.has(Mark::Guarded));
+    let attack = input(|it: &mut Input| (it.intent.attack, it.intent.target) = (true, inner));
+    scene.press(0, attack);
+    scene.wait(600);
+    assert_eq!((guards(&scene), scene.wounds(inner)), ([true, true], 0));
 
-    fell(&mut scene, outer);
-    assert_eq!(shields(&scene), [false, true]);
-    fell(&mut scene, inner);
+    scene.fell(0, outer);
+    assert_eq!(guards(&scene), [false, true]);
+    scene.fell(0, inner);
     assert_eq!(scene.realm().score.winner(), None);
-    fell(&mut scene, base);
+    scene.fell(0, base);
     assert_eq!(scene.realm().score.winner(), Some(Team(0)));
 
-    let razed = scene.events.iter().filter(|each| each.event.kind == EventKind::Razed);
-    let sites = razed.map(|each| QUIET.arena(1).sites()[usize::from(each.event.amount)].at);
-    assert!(sites.eq([(14, 3), (28, -3), (41, 0)].map(|(x, y)| Vec2::from_ints(x, y))));
+    let sites = QUIET.arena(Contest::OneLane).sites();
+    let razed = scene.told(EventKind::Razed);
+    let razed = razed.iter().map(|each| sites[usize::from(each.event.amount)].at);
+    assert!(razed.eq([(14, -3), (28, 3), (41, 0)].map(|(x, y)| Vec2::from_ints(x, y))));
 }
 
 #[test]
 fn a_hero_alone_does_a_tower_little_harm_and_is_shot() {
-    let mut scene = Scene::new(&[(11, 3)]);
-    let (tuning, tower, hero) = (QUIET.tuning(), scene.all(Kind::Tower, 1)[0], scene.hero(0));
-    scene.press(&[(0, swing(EAST, tower))]);
-    let percent = u16::from(tuning.siege.unescorted_percent);
-    assert_eq!(scene.wounds(tower), (tuning.attack.damage * percent + 50) / 100);
+    let mut scene = Scene::new(&[(11, -3)]);
+    let (tower, hero) = (scene.all("tower", Some(1))[0], scene.hero(0));
+    scene.strike(0, tower);
+    let attack = QUIET.codex().stat(scene.realm(), hero, Stat::Attack).floor_to_int() as u16;
+    let softened = attack * u16::from(QUIET.tuning().siege.unescorted_percent) / 100;
+    assert!(scene.wounds(tower).abs_diff(softened) <= 1, "{}", scene.wounds(tower));
     scene.until(|scene| scene.wounds(hero) > 0);
-    assert_eq!(scene.wounds(hero), tuning.tower.damage);
-    assert_eq!(scene.told(EventKind::Shot), [(tower, hero)]);
+    assert_eq!(shots(&scene), [(tower, hero)]);
 }
 
 #[test]
 fn a_tower_shoots_minions_until_a_hero_hurts_a_hero() {
-    let mut scene = Scene::of(&JOURNEY, Setup::new(2).unwrap(), &[(-45, 0), (45, 0)]);
+    let mut scene = Scene::of(&JOURNEY, all_as("wukong", setup(Contest::OneLane, 2, 33)), &[]);
     scene.wait(8000);
-    for minion in [Kind::Soldier, Kind::Archer].map(|kind| scene.all(kind, 1)).concat() {
-        scene.realm_mut().despawn(minion);
-    }
-    scene.until(|scene| !scene.told(EventKind::Shot).is_empty());
-    let (tower, intruder) = (scene.all(Kind::Tower, 1)[0], scene.hero(0));
-    scene.put(0, Vec2::from_ints(12, 5));
-    scene.put(1, Vec2::from_ints(14, 6));
+    minions(&scene, 1).into_iter().for_each(|minion| _ = scene.realm_mut().despawn(minion));
+    scene.until(|scene| !shots(scene).is_empty());
+    let (tower, intruder) = (scene.all("tower", Some(1))[0], scene.hero(0));
+    scene.put(0, Vec2::from_ints(12, -5));
+    scene.put(1, Vec2::from_ints(14, -6));
     scene.wait(2500);
-    assert!(!scene.told(EventKind::Shot).contains(&(tower, intruder)));
+    assert!(!shots(&scene).contains(&(tower, intruder)));
 
-    scene.press(&[(0, swing(EAST, scene.hero(1)))]);
+    scene.strike(0, scene.hero(1));
     scene.wait(1100);
-    assert_eq!(scene.told(EventKind::Shot).last(), Some(&(tower, intruder)));
+    assert_eq!(shots(&scene).last(), Some(&(tower, intruder)));
 }
 
 #[test]
 fn waves_meet_in_the_middle_of_every_lane_without_standing_in_each_other() {
-    let mut scene = Scene::of(&JOURNEY, Setup::new(7).unwrap().with_tick_ms(66).unwrap(), &[]);
+    let mut scene = Scene::of(&JOURNEY, setup(Contest::ThreeLanes, 2, 66), &[]);
     scene.wait(30_000);
-    let minions = |scene: &Scene, team| {
-        [Kind::Soldier, Kind::Archer].map(|kind| scene.all(kind, team)).concat()
-    };
     let at = |minion: &Entity| scene.realm().bodies[*minion].at;
     for (team, y) in [0, 1].into_iter().flat_map(|team| [(team, -36), (team, 0), (team, 36)]) {
         let mut hurt = minions(&scene, team).into_iter().filter(|&it| scene.wounds(it) > 0);
@@ -90,18 +90,17 @@ fn a_fountain_heals_its_own_and_scalds_the_enemy() {
     scene.set_health(scene.hero(0), 1);
     scene.wait(4200);
     assert_eq!(scene.wounds(scene.hero(0)), 0);
-    assert_eq!(scene.told(EventKind::Slain), [(scene.hero(1), Entity::NONE)]);
+    assert!(!scene.realm().is_standing(scene.hero(1)));
 }
 
 #[test]
-fn when_no_one_plays_the_bases_crumble_and_the_healthier_wins() {
-    let game =
-        retuned(&[("first_ms", "4000000000"), ("crumble_after_s", "1"), ("crumble_per_s", "600")]);
+fn when_time_is_up_the_bases_crumble_and_the_healthier_wins() {
+    let game = retuned(&[NO_MINIONS, ("crumble_per_s", "1100")]);
     let winner = |seed, is_home_hurt| {
-        let setup = Setup::new(2).unwrap().with_tick_ms(66).unwrap().with_seed(seed);
-        let mut scene = Scene::of(&game, setup, &[]);
+        let mut scene = Scene::of(&game, setup(Contest::OneLane, 2, 66).with_seed(seed), &[]);
+        scene.realm_mut().score.ends = Timer::OFF;
         if is_home_hurt {
-            scene.set_health(scene.all(Kind::Base, 0)[0], 700);
+            scene.set_health(scene.all("base", Some(0))[0], 1200);
         }
         scene.until(|scene| scene.realm().score.winner().is_some());
         scene.realm().score.winner().unwrap()

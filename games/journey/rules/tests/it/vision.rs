@@ -1,7 +1,7 @@
-use journey_rules::{Cast, Kind};
+use journey_rules::Contest;
 use midlane::{
-    math::Vec2,
-    world::{Entity, Game, Team},
+    combat::CombatWorld,
+    world::{Entity, Game, Seat, Team, World},
 };
 
 use crate::scene::*;
@@ -18,60 +18,54 @@ fn is_spotted(places: &[(i32, i32)]) -> bool {
 
 #[test]
 fn a_team_sees_what_any_of_its_units_is_near() {
-    assert!(is_spotted(&[(-5, 0), (6, 0)]));
-    assert!(!is_spotted(&[(-7, 0), (6, 0)]));
+    assert!(is_spotted(&[(-4, 0), (6, 0)]));
+    assert!(!is_spotted(&[(-8, 0), (6, 0)]));
     assert!(is_spotted(&[(-45, 0), (6, 0), (0, 0)]));
     assert!(is_spotted(&[(-45, 0), (-5, 0)]), "by a tower");
 }
 
 #[test]
-fn structures_are_always_seen() {
-    let scene = Scene::new(&[(-45, 0)]);
-    assert!(sees(&scene, 0, scene.all(Kind::Base, 1)[0]));
+fn structures_are_always_seen_and_monsters_are_not() {
+    let scene = Scene::in_contest(Contest::ThreeLanes, &[(-64, 0)]);
+    assert!(sees(&scene, 0, scene.all("base", Some(1))[0]));
+    assert!(!sees(&scene, 0, scene.all("bull_demon", None)[0]));
 }
 
 #[test]
-fn a_wall_hides() {
+fn the_walls_and_the_brush_of_the_map_hide() {
     assert!(is_spotted(&[(8, -3), (8, 5)]));
     assert!(!is_spotted(&[(8, 4), (8, 12)]));
-}
-
-#[test]
-fn brush_hides_from_all_but_those_in_it_or_very_near() {
     assert!(!is_spotted(&[(0, 2), (0, 8)]));
     assert!(is_spotted(&[(0, 8), (0, 2)]), "he can look out");
-    assert!(is_spotted(&[(-2, 8), (2, 8)]));
-    assert!(is_spotted(&[(0, 5), (0, 6)]));
 }
 
 #[test]
-fn casting_from_brush_gives_a_hero_away_for_a_while() {
-    let mut scene = Scene::new(&[(0, 2), (0, 8)]);
-    scene.press(&[(1, cast(Cast::Hook, Vec2::Y))]);
-    assert!(scene.until(|scene| sees(scene, 0, scene.hero(1))) <= 112);
-    let shown_ms = scene.until(|scene| !sees(scene, 0, scene.hero(1)));
-    assert!(shown_ms.abs_diff(QUIET.tuning().hero.reveal_ms) <= 112);
-}
+fn a_hero_is_not_seen_at_the_fountain_for_having_been_seen_dead_or_recalling() {
+    let mut scene = Scene::new(&[(0, 0), (2, 0), (0, 3), (2, 3)]);
+    scene.press(3, input(|it| it.recall = true));
+    scene.until(|scene| scene.at(3).x.floor_to_int() > 40);
+    assert!(!sees(&scene, 0, scene.hero(3)));
 
-#[test]
-fn a_hidden_hero_cannot_be_named_but_a_blind_swing_finds_him() {
-    for (direction, is_hit) in [(WEST, false), (Vec2::Y, true)] {
-        let mut scene = Scene::new(&[(0, 4), (0, 7)]);
-        assert_eq!(QUIET.aim_attack(scene.realm(), scene.hero(0)), None);
-        scene.press(&[(0, swing(direction, scene.hero(1)))]);
-        assert_eq!(scene.wounds(scene.hero(1)) > 0, is_hit);
-    }
-}
-
-#[test]
-fn a_hero_is_not_seen_at_the_fountain_for_having_been_seen_dead() {
-    let mut scene = Scene::new(&[(0, 0), (2, 0)]);
     let enemy = scene.hero(1);
-    scene.set_health(enemy, 1);
-    scene.press(&[(0, swing(EAST, enemy))]);
+    scene.fell(0, enemy);
     scene.wait(500);
     assert!(sees(&scene, 0, enemy));
-    assert!(!sees(&scene, 1, scene.hero(0)), "the dead see nothing");
     scene.until(|scene| scene.realm().is_standing(enemy));
     assert!(!sees(&scene, 0, enemy));
+}
+
+#[test]
+fn the_scoreboard_tells_no_level_that_was_gained_in_the_fog() {
+    let mut scene = Scene::in_contest(Contest::ThreeLanes, &[(-3, 19), (64, 0)]);
+    scene.fell(0, scene.all("bull_demon", None)[0]);
+    scene.wait(1100);
+    let level_under_fog = |scene: &Scene| {
+        let mut fogged = scene.realm().snapshot();
+        fogged.despawn(scene.hero(0));
+        fogged.line(Seat(0)).level
+    };
+    assert_eq!((scene.realm().line(Seat(0)).level, level_under_fog(&scene)), (2, 1));
+    scene.put(1, scene.at(0));
+    scene.wait(1200);
+    assert_eq!(level_under_fog(&scene), 2);
 }
