@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use midlane_world::SetupError;
 
@@ -22,6 +23,23 @@ pub enum ServerError {
     /// The number of players or the tick's length is out of range.
     #[error(transparent)]
     Setup(#[from] SetupError),
+    /// Another setting cannot be used, for the reason given.
+    #[error("{0}")]
+    Setting(String),
+    /// The bundle that it was to start with does not load.
+    #[error("the content does not load: {0}")]
+    Content(String),
+    /// The data folder cannot be made or read.
+    #[error("cannot use the data folder {}: {cause}", path.display())]
+    DataDir {
+        /// The folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The store cannot be reached, or is not one that this build can use.
+    #[error("cannot open the store: {0}")]
+    Store(String),
     /// The system would not give the server a thread, a poller or a signal handler.
     #[error("the system refused the server a resource: {0}")]
     System(#[from] io::Error),

@@ -8,9 +8,9 @@
 //! # }
 //! ```
 //!
-//! The lobby speaks HTTP: it gathers people into matches, signs their tickets, answers WebRTC
-//! offers, carries WebSockets and serves the web client. The matches run on a loop of their own,
-//! behind one UDP port. `docs/server.md` lists the routes, the limits and the metrics.
+//! One server plays every [`Role`] and keeps its data in SQLite. Several that share a MongoDB
+//! database are a cluster. `docs/server.md` describes the roles and the stores, `docs/lobby.md` the
+//! routes, and `docs/operations.md` how to run it.
 
 #![forbid(unsafe_code)]
 #![allow(
@@ -19,21 +19,51 @@
     reason = "a server has sockets, threads and clocks"
 )]
 
+/// A body of the protocol, with these fields and the defaults of any others.
+macro_rules! filled {
+    ($kind:path { $($field:ident: $value:expr),* $(,)? }) => {{
+        let mut body = <$kind>::default();
+        $(body.$field = $value;)*
+        body
+    }};
+}
+
+mod assembly;
 mod builder;
+mod catalog;
+mod clock;
 mod error;
+mod executor;
 mod files;
+mod format;
+mod health;
+mod host;
 mod http;
+mod ledger;
 pub mod limits;
 mod lobby;
-mod matchmaker;
 mod metrics;
+mod records;
 mod rooms;
+mod rules;
+mod secret;
 mod server;
+mod shutdown;
+mod store;
+mod throttle;
+mod verifier;
 mod websocket;
 
-pub use builder::ServerBuilder;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use builder::{Role, ServerBuilder};
 pub use error::ServerError;
 pub use server::Server;
 
 /// The port, TCP and UDP alike, that a server takes unless it is told another.
 pub const DEFAULT_PORT: u16 = 7777;
+
+/// A panic in one request must not fail all later ones.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,31 +1,31 @@
 //! A running server.
 
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::fmt;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, io};
 
-use axum::Router;
-use midlane_world::{Game, World};
-use tokio::runtime::{self, Runtime};
-use tokio::sync::watch;
+use midlane_content::{Bundle, PublisherKey};
+use midlane_net::random_bytes;
+use midlane_sync::Revision;
+use midlane_world::Game;
+use tokio::sync::mpsc;
 
-use crate::rooms::{Remote, Rooms};
-use crate::{ServerBuilder, ServerError, http};
+use crate::assembly::Assembly;
+use crate::builder::Settings;
+use crate::catalog::Edition;
+use crate::rooms::{MatchLoop, Rooms};
+use crate::shutdown::{self, Alive, Stop};
+use crate::{ServerBuilder, ServerError};
 
-/// How long the lobby outlives the match loop, for the WebSockets to pass on its last words.
-const LAST_WORDS: Duration = Duration::from_millis(20);
-
-/// A lobby and its matches, running on two threads of their own. Dropping it tells every client
-/// that its match is over, and frees the ports.
+/// A server in its [roles](crate::Role), running on threads of its own. Dropping it tells every
+/// client that its match is over, and frees the ports.
 pub struct Server<G: Game> {
-    address: SocketAddr,
-    udp_address: SocketAddr,
-    rooms: Remote<G>,
-    /// Closes when the match loop ends, for whatever reason.
-    running: watch::Receiver<()>,
-    threads: Vec<JoinHandle<()>>,
+    assembly: Assembly,
+    matches: Option<Arc<MatchLoop<G>>>,
+    drain: Duration,
+    stop: mpsc::Sender<Stop>,
+    stops: Option<mpsc::Receiver<Stop>>,
 }
 
 impl<G: Game> Server<G> {
@@ -34,135 +34,109 @@ impl<G: Game> Server<G> {
         ServerBuilder::new(game)
     }
 
-    pub(crate) fn spawn(
-        rooms: Rooms<G>,
-        remote: Remote<G>,
-        udp_address: SocketAddr,
-        listener: TcpListener,
-        router: Router,
-    ) -> Result<Self, ServerError> {
-        let (alive, mut running) = watch::channel(());
-        let address = listener.local_addr()?;
-        let runtime = new_runtime()?;
-        let listener = {
-            let _context = runtime.enter();
-            tokio::net::TcpListener::from_std(listener)?
-        };
-        let matches = thread::Builder::new().name("matches".into()).spawn(move || {
-            let _alive = alive;
-            if let Err(error) = rooms.run() {
-                tracing::error!(%error, "the match loop cannot wait on its socket");
-            }
-        })?;
-        let mut server = Self {
-            address,
-            udp_address,
-            rooms: remote,
-            running: running.clone(),
-            threads: vec![matches],
-        };
-        server.threads.push(thread::Builder::new().name("lobby".into()).spawn(move || {
-            runtime.block_on(async {
-                tokio::select! {
-                    () = http::serve(listener, router) => {}
-                    _ = running.changed() => tokio::time::sleep(LAST_WORDS).await,
-                }
-            });
-        })?);
-        Ok(server)
+    pub(crate) fn start(game: Arc<G>, settings: Settings) -> Result<Self, ServerError> {
+        let ((stop, stops), mut matches) = (mpsc::channel(4), None);
+        let assembly = Assembly::start(game.clone(), &settings, &mut |hub, issuer| {
+            let alive = Alive(stop.clone());
+            let spawned = MatchLoop::spawn(game.clone(), hub, issuer, settings.max_rooms, alive)?;
+            Ok(matches.insert(Arc::new(spawned)).clone() as Arc<dyn Rooms>)
+        });
+        let assembly =
+            assembly.inspect_err(|_| matches.iter().for_each(|matches| matches.stop()))?;
+        Ok(Self { assembly, matches, drain: settings.drain, stop, stops: Some(stops) })
     }
 
-    /// The address that the lobby listens on, with its port.
+    /// The address that HTTP is served on, with its port.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.assembly.address
     }
 
-    /// The address that the matches listen on, with its port.
+    /// The address that the matches listen on. Without the match role, its port is zero.
     pub fn udp_address(&self) -> SocketAddr {
-        self.udp_address
+        self.assembly.udp_address
     }
 
-    /// The lobby's URL, as this machine reaches it.
+    /// The server's URL, as this machine reaches it.
     pub fn url(&self) -> String {
-        let mut address = self.address;
+        let mut address = self.address();
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         format!("http://{address}")
     }
 
-    /// The numbers of the matches being played, oldest first.
+    /// The numbers of the matches being played here, oldest first.
     pub fn rooms(&self) -> Vec<u64> {
-        self.query(|rooms| rooms.node().rooms().map(|(room, _)| room).collect()).unwrap_or_default()
+        self.assembly.parts.host.iter().flat_map(|host| host.room_numbers()).collect()
     }
 
     /// Shows `read` a copy of a match's whole world, fog or no fog. `None` if the match is over.
     /// No HTTP route offers this.
     pub fn inspect<R>(&self, room: u64, read: impl FnOnce(&G::World) -> R) -> Option<R> {
-        let copy =
-            move |rooms: &Rooms<G>| Some(rooms.node().room(room)?.simulation().world().snapshot());
-        self.query(copy)?.as_ref().map(read)
+        self.matches.as_ref()?.world(room).as_ref().map(read)
     }
 
     /// What `GET /metrics` would answer.
     pub fn metrics(&self) -> String {
-        self.query(Rooms::metrics).map(|metrics| metrics.to_string()).unwrap_or_default()
+        let parts = self.assembly.parts.clone();
+        self.assembly.executor.wait(async move { parts.metrics().await.unwrap_or_default() })
     }
 
-    /// Blocks until the process gets Ctrl-C or SIGTERM, and then stops.
+    /// For development: a way, from any thread, to change the content of the running matches and of
+    /// all later ones.
+    pub fn reviser(&self) -> impl Fn(Revision<G>) + Send + use<G> {
+        let (matches, catalog) = (self.matches.clone(), self.assembly.catalog.clone());
+        move |revision| {
+            if let Revision::Loaded(game) = &revision {
+                let key = PublisherKey::from_seed(random_bytes());
+                let files = game.files().zip(game.client_files());
+                let bundle = files.map(|(all, for_clients)| Bundle::pack(all, &for_clients, &key));
+                catalog.replace_own(Edition {
+                    rules: game.clone(),
+                    bundle,
+                    usual: catalog.own().usual,
+                });
+            }
+            if let Some(matches) = &matches {
+                matches.revise(revision);
+            }
+        }
+    }
+
+    /// Takes no more matches, and blocks until those that are running have ended and their results
+    /// are stored, or the [time for that](ServerBuilder::drain) is up.
+    pub fn drain(&self) {
+        let (parts, longest) = (self.assembly.parts.clone(), self.drain);
+        self.assembly.executor.wait(async move { parts.drain(longest).await });
+    }
+
+    /// Blocks until the process is told to stop. Ctrl-C stops it at once. SIGTERM
+    /// [drains](Self::drain) it first, unless another signal follows.
     ///
     /// # Errors
     /// If the match loop ends first.
     pub fn run_until_signal(mut self) -> Result<(), ServerError> {
-        new_runtime()?.block_on(async {
-            tokio::select! {
-                signal = stop_signal() => Ok(signal?),
-                _ = self.running.changed() => Err(ServerError::Stopped),
+        let (parts, drain, stop) = (self.assembly.parts.clone(), self.drain, self.stop.clone());
+        let stops = self.stops.take().ok_or(ServerError::Stopped)?;
+        self.assembly.executor.wait(async move {
+            shutdown::listen(stop)?;
+            match parts.until_stopped(stops, drain).await {
+                Some(Stop::Failed) => Err(ServerError::Stopped),
+                _ => Ok(()),
             }
         })
-    }
-
-    fn query<T: Send + 'static>(
-        &self,
-        read: impl FnOnce(&Rooms<G>) -> T + Send + 'static,
-    ) -> Option<T> {
-        let (reply, answer) = mpsc::channel();
-        self.rooms.post(move |rooms| drop(reply.send(read(rooms))));
-        answer.recv().ok()
     }
 }
 
 impl<G: Game> Drop for Server<G> {
     fn drop(&mut self) {
-        self.rooms.stop();
-        for thread in self.threads.drain(..) {
-            // A thread that panicked has already said why.
-            thread.join().ok();
-        }
+        self.assembly.executor.wait(self.assembly.parts.clone().shut());
+        self.matches.iter().for_each(|matches| matches.stop());
     }
 }
 
 impl<G: Game> fmt::Debug for Server<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server").field("address", &self.address).finish_non_exhaustive()
+        f.debug_struct("Server").field("address", &self.address()).finish_non_exhaustive()
     }
-}
-
-fn new_runtime() -> io::Result<Runtime> {
-    runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build()
-}
-
-#[cfg(unix)]
-async fn stop_signal() -> io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        interrupt = tokio::signal::ctrl_c() => interrupt,
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-async fn stop_signal() -> io::Result<()> {
-    tokio::signal::ctrl_c().await
 }

@@ -97,16 +97,29 @@ impl<G: Game> Node<G> {
         setup: Setup,
         options: RoomOptions,
     ) -> Result<(), RoomTaken> {
+        self.open_with(now, room, &self.game.clone(), setup, options)
+    }
+
+    /// Starts a match with content of its own, which its clients must have too.
+    pub fn open_with(
+        &mut self,
+        now: Duration,
+        room: u64,
+        game: &Arc<G>,
+        setup: Setup,
+        options: RoomOptions,
+    ) -> Result<(), RoomTaken> {
         let Entry::Vacant(vacant) = self.rooms.entry(room) else { return Err(RoomTaken(room)) };
-        let due =
-            vacant.insert(Room(Authority::new(&self.game, setup, options, now))).0.next_wake();
+        let due = vacant.insert(Room(Authority::new(game, setup, options, now))).0.next_wake();
         self.due = self.due.into_iter().chain([due]).min();
+        self.link.set_room_content(room, Some(game.content_hash()));
         Ok(())
     }
 
     /// Ends a match, finished or not, and dismisses its clients.
     pub fn close(&mut self, room: u64) -> Option<Room<G>> {
         let mut closed = self.rooms.remove(&room)?;
+        self.link.set_room_content(room, None);
         closed.0.finish_replay();
         for member in closed.0.peers().filter_map(|(peer, _)| self.members[peer].take()) {
             self.link.close(member.id, Disconnect::NoMatch.code());

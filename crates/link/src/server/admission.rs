@@ -158,8 +158,11 @@ impl Server {
             }
             Policy::Code(_) => None,
         };
-        if offer.identity != self.config.identity {
-            return Err(Refusal::Identity { client: offer.identity, server: self.config.identity });
+        let mut identity = self.config.identity;
+        let of_room = grant.and_then(|grant| self.room_contents.get(&grant.claims().room()));
+        identity.content = *of_room.unwrap_or(&identity.content);
+        if offer.identity != identity {
+            return Err(Refusal::Identity { client: offer.identity, server: identity });
         }
         if grant.is_some_and(|grant| self.seats.is_superseded(grant)) {
             return Err(Refusal::TicketSuperseded);

@@ -76,6 +76,8 @@ pub struct Server {
     exchanges: Bucket,
     /// A moment, and what the ticket clock read then.
     ticket_clock: (Duration, Duration),
+    /// The content hashes that stand in for the config's, by room.
+    room_contents: BTreeMap<u64, u64>,
     /// The slots of handshakes that have been answered, and the places that they ask for.
     unconfirmed: BTreeMap<(Address, Nonce), (u16, Option<Place>)>,
     replies: VecDeque<(Address, Vec<u8>)>,
@@ -117,6 +119,7 @@ impl Server {
             entropy,
             exchanges: Bucket::default(),
             ticket_clock: (Duration::ZERO, Duration::ZERO),
+            room_contents: BTreeMap::new(),
             unconfirmed: BTreeMap::new(),
             replies: VecDeque::new(),
             table: Table::default(),
@@ -134,6 +137,14 @@ impl Server {
     /// that is Unix time. Until this is called, the ticket clock is `now` itself.
     pub fn set_ticket_clock(&mut self, now: Duration, ticket_time: Duration) {
         self.ticket_clock = (now, ticket_time);
+    }
+
+    /// Has tickets for `room` need this content hash instead of the config's; with none, no longer.
+    pub fn set_room_content(&mut self, room: u64, content: Option<u64>) {
+        match content {
+            Some(content) => self.room_contents.insert(room, content),
+            None => self.room_contents.remove(&room),
+        };
     }
 
     /// Takes a datagram from anyone. One that is not valid is dropped and [counted](Self::drops).

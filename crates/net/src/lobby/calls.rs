@@ -158,7 +158,8 @@ impl Lobby {
     /// [`battle`](Self::battle) later.
     pub fn submit_battle(&self, id: &str, report: &[u8]) -> Pending<Battle> {
         let path = format!("/v1/battles/{}/report", escape(id));
-        self.send("POST", &path, &BattleReport { report: report.into() })
+        let body = serde_json::to_vec(&BattleReport { report: report.into() });
+        self.upload("POST", &path, ("application/json", body.expect("it is one string")))
     }
 
     /// A battle of theirs.
@@ -171,10 +172,7 @@ impl Lobby {
 impl Lobby {
     /// Has new matches take the content of a signed bundle.
     pub fn publish(&self, bundle: Vec<u8>) -> Pending<Release> {
-        let body = Some(("application/octet-stream", bundle));
-        let call =
-            Call { body, timeout: TRANSFER_TIMEOUT, ..self.call("PUT", "/v1/admin/release") };
-        Pending::start(self, call, json)
+        self.upload("PUT", "/v1/admin/release", ("application/octet-stream", bundle))
     }
 
     /// Has new matches take the content from before the last [`publish`](Self::publish).
@@ -212,6 +210,16 @@ impl Lobby {
         let body = serde_json::to_vec(body).expect("no body has a map or a float");
         let body = Some(("application/json", body));
         Pending::start(self, Call { body, ..self.call(method, path) }, json)
+    }
+
+    fn upload<T: DeserializeOwned + 'static>(
+        &self,
+        method: &'static str,
+        path: &str,
+        body: (&'static str, Vec<u8>),
+    ) -> Pending<T> {
+        let call = Call { body: Some(body), timeout: TRANSFER_TIMEOUT, ..self.call(method, path) };
+        Pending::start(self, call, json)
     }
 
     fn download<T>(&self, path: &str, read: impl Read<T>) -> Pending<T> {

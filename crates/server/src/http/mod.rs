@@ -1,4 +1,7 @@
-//! Takes HTTP connections, within limits, and words refusals.
+//! Takes HTTP connections, within limits.
+
+mod extract;
+mod refused;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -9,35 +12,30 @@ use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
+pub(crate) use extract::{Body, Id, Params, bearer, credentials, read_body};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use midlane_net::protocol::Refusal;
+pub(crate) use refused::Refused;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tower_layer::Layer;
 
-use crate::limits::{HEADER_BYTES, HTTP_CONNECTIONS, REQUEST_TIMEOUT};
+use crate::limits::{HEADER_BYTES, HTTP_CONNECTIONS, REQUEST_TIMEOUT, UPLOAD_TIMEOUT};
 
 /// The address of ours that a request came to: one that its sender is known to reach.
 #[derive(Clone, Copy)]
 pub(crate) struct Reached(pub SocketAddr);
 
-/// An answer that says no, and why.
-pub(crate) struct Refused(StatusCode, Refusal);
+/// The address that a request came from.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller(pub SocketAddr);
 
-impl Refused {
-    pub(crate) fn new(status: StatusCode, cause: impl Into<String>) -> Self {
-        Self(status, Refusal::new(cause))
-    }
-}
+pub(crate) type Answer = Result<Response, Refused>;
 
-impl IntoResponse for Refused {
-    fn into_response(self) -> Response {
-        let body = serde_json::to_string(&self.1).expect("a refusal is one string");
-        (self.0, json(body)).into_response()
-    }
+pub(crate) fn reply(body: &impl serde::Serialize) -> Answer {
+    Ok(json(serde_json::to_string(body).map_err(Refused::unavailable)?))
 }
 
 pub(crate) fn json(body: String) -> Response {
@@ -85,7 +83,8 @@ pub(crate) async fn serve(listener: TcpListener, router: Router) {
 async fn serve_connection(stream: TcpStream, router: Router) -> Result<(), axum::BoxError> {
     // It may become a WebSocket, whose small messages must not wait for each other.
     stream.set_nodelay(true)?;
-    let service = Extension(Reached(stream.local_addr()?)).layer(router);
+    let service = Extension(Caller(stream.peer_addr()?)).layer(router);
+    let service = Extension(Reached(stream.local_addr()?)).layer(service);
     http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(REQUEST_TIMEOUT)
@@ -97,10 +96,10 @@ async fn serve_connection(stream: TcpStream, router: Router) -> Result<(), axum:
 }
 
 async fn within_time(request: Request, next: Next) -> Result<Response, Refused> {
-    tokio::time::timeout(REQUEST_TIMEOUT, next.run(request)).await.map_err(|_| {
-        Refused::new(
-            StatusCode::REQUEST_TIMEOUT,
-            format!("the request took over {REQUEST_TIMEOUT:?}"),
-        )
+    let path = request.uri().path();
+    let is_upload = path == "/v1/admin/release" || path.ends_with("/report");
+    let limit = if is_upload { UPLOAD_TIMEOUT } else { REQUEST_TIMEOUT };
+    tokio::time::timeout(limit, next.run(request)).await.map_err(|_| {
+        Refused::new(StatusCode::REQUEST_TIMEOUT, format!("the request took over {limit:?}"))
     })
 }

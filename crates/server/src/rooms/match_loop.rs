@@ -1,0 +1,229 @@
+//! The match loop: one thread that owns the sockets and the rooms.
+//!
+//! Nothing on it waits for anything but its next deadline. Other threads reach it by posting jobs.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use midlane_link::{IssuerKey, PublicKey, SecretKey};
+use midlane_net::hub::{Door, Hub};
+use midlane_net::{now, random_bytes};
+use midlane_sync::{Node, Revision, Room, link_config};
+use midlane_world::{Game, World};
+use tokio::sync::oneshot;
+
+use super::metrics::{Metrics, Timings};
+use super::{End, News, Opening, Rooms, Venue};
+use crate::clock::unix_time;
+use crate::http::Refused;
+use crate::limits::LOOP_QUEUE_REQUESTS;
+use crate::lock;
+use crate::rules::game_of;
+
+type Job<G> = Box<dyn FnOnce(&mut Inside<G>) + Send>;
+
+/// Other threads' way to the loop.
+pub(crate) struct MatchLoop<G: Game> {
+    jobs: SyncSender<Job<G>>,
+    door: Door,
+    port: u16,
+    key: PublicKey,
+    max_rooms: usize,
+    thread: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl<G: Game> MatchLoop<G> {
+    /// `alive` is dropped when the loop ends, for whatever reason.
+    pub(crate) fn spawn(
+        game: Arc<G>,
+        hub: Hub,
+        issuer: IssuerKey,
+        max_rooms: usize,
+        alive: impl Send + 'static,
+    ) -> io::Result<Self> {
+        let (sender, jobs) = mpsc::sync_channel(LOOP_QUEUE_REQUESTS);
+        let secret = SecretKey::from_seed(random_bytes());
+        let (door, port, key) = (hub.door(), hub.address().port(), secret.public());
+        let link = midlane_link::Server::new(link_config(&*game), secret, issuer, random_bytes());
+        let (node, timings) = (Node::new(game, link), Timings::default());
+        let inside = Inside { hub, node, jobs, ended: Vec::new(), timings, is_stopping: false };
+        let thread = thread::Builder::new().name("matches".into()).spawn(move || {
+            let _alive = alive;
+            if let Err(error) = inside.run() {
+                tracing::error!(%error, "the match loop cannot wait on its socket");
+            }
+        })?;
+        Ok(Self { jobs: sender, door, port, key, max_rooms, thread: Mutex::new(Some(thread)) })
+    }
+
+    /// Returns once the loop has ended.
+    pub(crate) fn stop(&self) {
+        // It fails only if the loop has stopped already.
+        self.jobs.send(Box::new(|inside| inside.is_stopping = true)).ok();
+        self.door.wake();
+        // A thread that panicked has already said why.
+        lock(&self.thread).take().map(JoinHandle::join);
+    }
+
+    /// A copy of a room's whole world. It blocks.
+    pub(crate) fn world(&self, room: u64) -> Option<G::World> {
+        let (reply, answer) = mpsc::channel();
+        self.post(move |inside| {
+            drop(
+                reply.send(inside.node.room(room).map(|room| room.simulation().world().snapshot())),
+            );
+        });
+        answer.recv().ok()?
+    }
+
+    pub(crate) fn revise(&self, revision: Revision<G>) {
+        self.post(move |inside| inside.node.revise(&revision));
+    }
+
+    /// Drops the job unrun if the loop has stopped, or has too many waiting.
+    fn post(&self, job: impl FnOnce(&mut Inside<G>) + Send + 'static) {
+        if self.jobs.try_send(Box::new(job)).is_ok() {
+            self.door.wake();
+        }
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Inside<G>) -> T + Send + 'static,
+    ) -> Result<T, Refused> {
+        let (reply, answer) = oneshot::channel();
+        self.post(move |inside| drop(reply.send(job(inside))));
+        answer.await.map_err(|_| Refused::unavailable("it is overloaded or stopping"))
+    }
+}
+
+#[async_trait]
+impl<G: Game> Rooms for MatchLoop<G> {
+    fn ports(&self) -> Vec<u16> {
+        vec![self.port]
+    }
+
+    fn door(&self, port_index: usize) -> Option<Door> {
+        (port_index == 0).then(|| self.door.clone())
+    }
+
+    async fn open(&self, opening: Opening) -> Result<Venue, Refused> {
+        let Opening { room, rules, setup, options } = opening;
+        let (game, max_rooms) = (game_of::<G>(rules), self.max_rooms);
+        let open = move |Inside { node, .. }: &mut Inside<G>| {
+            node.set_ticket_clock(now(), unix_time());
+            node.rooms().len() < max_rooms
+                && node.open_with(now(), room, &game, setup, options).is_ok()
+        };
+        let venue = Venue { key: self.key, port_index: 0 };
+        let full = || Refused::unavailable("it runs all the matches that it may");
+        self.ask(open).await?.then_some(venue).ok_or_else(full)
+    }
+
+    async fn is_playing(&self, room: u64) -> Result<bool, Refused> {
+        self.ask(move |inside| inside.node.room(room).is_some_and(|room| room.outcome().is_none()))
+            .await
+    }
+
+    async fn close(&self, room: u64) -> Result<(), Refused> {
+        self.ask(move |inside| {
+            inside.ended.extend(inside.node.close(room).map(|closed| last_news(room, closed)));
+        })
+        .await
+    }
+
+    async fn poll(&self) -> Result<Vec<News>, Refused> {
+        self.ask(Inside::news).await
+    }
+
+    async fn metrics(&self) -> Result<Metrics, Refused> {
+        self.ask(|inside| inside.metrics()).await
+    }
+}
+
+struct Inside<G: Game> {
+    hub: Hub,
+    node: Node<G>,
+    jobs: Receiver<Job<G>>,
+    /// At most one for each room that was opened since the last poll, or was open then.
+    ended: Vec<News>,
+    timings: Timings,
+    is_stopping: bool,
+}
+
+impl<G: Game> Inside<G> {
+    fn run(mut self) -> io::Result<()> {
+        while !self.is_stopping {
+            let due = self.node.next_wake();
+            self.hub.wait(due.map_or(Duration::from_secs(1), |due| due.saturating_sub(now())))?;
+            let start = now();
+            // Inputs first, so that one that came at the last moment still makes its tick.
+            self.hub.receive(|from, datagram| self.node.handle_datagram(start, from, datagram));
+            self.node.advance(start);
+            while let Some((room, finished)) = self.node.poll_finished() {
+                self.ended.push(last_news(room, finished));
+            }
+            self.send(start);
+            if let Some(late) = due.and_then(|due| start.checked_sub(due)) {
+                self.timings.record(late, now() - start);
+            }
+            for _ in 0..LOOP_QUEUE_REQUESTS {
+                let Ok(job) = self.jobs.try_recv() else { break };
+                job(&mut self);
+            }
+        }
+        self.send(now());
+        Ok(())
+    }
+
+    fn send(&mut self, now: Duration) {
+        while let Some((to, datagram)) = self.node.poll_datagram(now) {
+            self.hub.send(to, datagram);
+        }
+        self.hub.flush();
+    }
+
+    fn news(&mut self) -> Vec<News> {
+        self.node.set_ticket_clock(now(), unix_time());
+        let mut all: Vec<_> = self.node.rooms().map(|(number, room)| news(number, room)).collect();
+        for (room, bytes) in self.node.poll_replays() {
+            if let Ok(index) = all.binary_search_by_key(&room, |news| news.room) {
+                all[index].replay.extend(bytes);
+            }
+        }
+        all.append(&mut self.ended);
+        all
+    }
+
+    fn metrics(&self) -> Metrics {
+        let Self { node, hub, .. } = self;
+        Metrics {
+            carriers: node.addresses().filter_map(|address| hub.carrier(address)).collect(),
+            timings: self.timings.clone(),
+            inputs: node.input_counts(),
+            malformed_messages: node.malformed_messages(),
+            traffic: hub.traffic(),
+            drops: *node.link().drops(),
+        }
+    }
+}
+
+fn news<G: Game>(number: u64, room: &Room<G>) -> News {
+    let (tick, setup) = (room.simulation().tick(), room.simulation().setup());
+    News {
+        room: number,
+        connected: room.connected().fold(0, |seats, seat| seats | 1 << seat.0),
+        played: setup.tick_length() * tick.since(setup.start()).unsigned_abs(),
+        replay: Vec::new(),
+        end: None,
+    }
+}
+
+fn last_news<G: Game>(number: u64, mut room: Room<G>) -> News {
+    let end = Some(room.outcome().map_or(End::Unfinished, End::Finished));
+    News { replay: room.poll_replay().unwrap_or_default(), end, ..news(number, &room) }
+}
