@@ -37,7 +37,7 @@ pub(crate) fn measure(report: &mut Report) {
     theirs.assert_clients_follow();
 
     let each = |bytes: u64| bytes as f64 / f64::from(SEATS) / lab.now().as_secs_f64();
-    let links = players.iter().map(|&player| lab.session(player).link().stats());
+    let links = players.iter().map(|&player| lab.session(player).link_stats());
     let (down, up) =
         links.fold((0, 0), |(down, up), link| (down + link.received.bytes, up + link.sent.bytes));
     report.figure(

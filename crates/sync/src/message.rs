@@ -228,14 +228,18 @@ impl SlotList {
 pub(crate) const SENT_BITS: u32 = 6;
 pub(crate) const DEFERRED_BITS: u32 = 0;
 
-fn optional<T>(out: &mut BitWriter, value: Option<T>, write: impl FnOnce(&mut BitWriter, T)) {
+pub(crate) fn optional<T>(
+    out: &mut BitWriter,
+    value: Option<T>,
+    write: impl FnOnce(&mut BitWriter, T),
+) {
     out.flag(value.is_some());
     if let Some(value) = value {
         write(out, value);
     }
 }
 
-fn read_optional<'a, T>(
+pub(crate) fn read_optional<'a, T>(
     input: &mut BitReader<'a>,
     read: impl FnOnce(&mut BitReader<'a>) -> Result<T, Malformed>,
 ) -> Result<Option<T>, Malformed> {

@@ -52,6 +52,12 @@ pub enum Unplayable {
     /// The model is not one that peers play among themselves.
     #[error("`{0}` is not played among peers")]
     NotAmongPeers(Model),
+    /// The model diverges by design.
+    #[error("`naive` diverges by design, and runs only in a lab")]
+    LabOnly,
+    /// The model needs a relay, and the room is on a LAN.
+    #[error("`{0}` needs a relay, and this room has none")]
+    NoRelay(Model),
     /// The founders hold no seat, the same seat twice, or a seat that the match does not have.
     #[error("a match among peers starts with one or more players, each in a seat of its own")]
     Founders,

@@ -31,6 +31,18 @@ pub struct Stats {
     pub frame: Duration,
     /// How far behind the prediction the others are drawn.
     pub view_delay: Duration,
+    /// Under input sync, the time from the reading of an input to the tick that shows it.
+    pub input_delay: Duration,
+    /// How often the picture has stood still for more than a tick, waiting for others' inputs.
+    pub stalls: u64,
+    /// For how long in all.
+    pub stalled: Duration,
+    /// How often rollback has guessed wrong and gone back.
+    pub rollbacks: u64,
+    /// The ticks that it has simulated again.
+    pub replayed_ticks: u64,
+    /// How many of the leader's hashes were not this peer's own.
+    pub desyncs: u64,
 }
 
 /// A server's totals over the seats that players held.

@@ -3,6 +3,8 @@
 use midlane_link::CloseReason;
 use midlane_world::Outcome;
 
+use crate::mesh::MeshError;
+
 /// How a [`Session`](crate::Session) stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,15 +37,28 @@ pub enum Disconnect {
     /// The ticket is a spectator's, and the match has none.
     #[error("that match admits no spectators")]
     NoSpectators,
+    /// Live players hold every seat.
+    #[error("every seat of that match is taken")]
+    Full,
+    /// This peer is out of the room, or never got in.
+    #[error(transparent)]
+    Room(MeshError),
+    /// The other peers went on without this one, or no one is left who could go on.
+    #[error("the other players cannot be reached")]
+    Stranded,
 }
 
 impl Disconnect {
     /// The reasons that a server gives when it closes a link. Each one's code is its place here.
-    const CODED: [Self; 3] = [Self::NoMatch, Self::NoSeat, Self::NoSpectators];
+    const CODED: [Self; 4] = [Self::NoMatch, Self::NoSeat, Self::NoSpectators, Self::Full];
 
     /// Whether a new ticket for the same seat is worth trying: the link was lost, not refused.
     pub fn may_rejoin(self) -> bool {
         matches!(self, Self::Link(CloseReason::TimedOut | CloseReason::Unreachable))
+    }
+
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
+        Self::CODED.get(usize::from(code)).copied()
     }
 
     pub(crate) fn code(self) -> u8 {
@@ -54,9 +69,9 @@ impl Disconnect {
 impl From<CloseReason> for Disconnect {
     fn from(reason: CloseReason) -> Self {
         let coded = match reason {
-            CloseReason::Remote { code } => Self::CODED.get(usize::from(code)),
+            CloseReason::Remote { code } => Self::from_code(code),
             _ => None,
         };
-        coded.copied().unwrap_or(Self::Link(reason))
+        coded.unwrap_or(Self::Link(reason))
     }
 }

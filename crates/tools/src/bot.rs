@@ -94,7 +94,7 @@ fn failure<G: Game>(bot: &Online<G>) -> Option<JoinError> {
 
 fn is_lost<G: Game>(bot: &Online<G>) -> bool {
     failure(bot).is_some()
-        || bot.session().is_some_and(|session| session.link().stats().silence > LOST_AFTER)
+        || bot.session().is_some_and(|session| session.link_stats().silence > LOST_AFTER)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -72,7 +72,7 @@ impl Meter {
             self.last = None;
             return;
         };
-        let link = session.link().stats();
+        let link = session.link_stats();
         let reading =
             Reading { at: now, stats, down_bytes: link.received.bytes, up_bytes: link.sent.bytes };
         // Counts that have gone down are a new session's.

@@ -44,6 +44,18 @@ impl<G: Game> Simulation<G> {
         simulation
     }
 
+    /// A match that goes on from `world` as it was after `tick`, with every step the authority's.
+    pub fn resume(game: impl Into<Arc<G>>, setup: Setup, world: &G::World, tick: Tick) -> Self {
+        let mut simulation = Self::empty(game.into(), setup, true, |_| true);
+        simulation.restore(world, tick);
+        simulation
+    }
+
+    /// A second [`resume`](Self::resume)d from where this one stands, with its present content.
+    pub fn fork(&self) -> Self {
+        Self::resume(self.game().clone(), *self.setup(), &self.world, self.tick())
+    }
+
     /// A client's prediction of `seat`, or of no seat: empty until it is [restored](Self::restore)
     /// from what the authority sends.
     pub fn predicting(game: impl Into<Arc<G>>, setup: Setup, seat: Option<Seat>) -> Self {

@@ -58,7 +58,7 @@ impl<G: Game> Seated<G> {
             wire.send(now, datagram);
         }
         let has_ended = matches!(session.status(), Status::Finished(_) | Status::Closed(_));
-        if has_ended && !session.link().is_connected() {
+        if has_ended && !session.is_connected() {
             self.wire = None;
         }
     }

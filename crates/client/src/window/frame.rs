@@ -112,7 +112,7 @@ impl<'a, G: Game> Frame<'a, G> {
     /// The time to the server and back.
     pub fn round_trip(&self) -> Duration {
         self.online()
-            .and_then(|online| Some(online.session()?.link().stats().rtt))
+            .and_then(|online| Some(online.session()?.link_stats().rtt))
             .unwrap_or_default()
     }
 

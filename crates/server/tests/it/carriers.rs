@@ -131,7 +131,7 @@ fn a_simulated_link_on_a_real_carrier_delays_both_ways() {
     let mut players = [player(to(&server).link(link))];
     all_show(&server, &mut players, 7);
 
-    let rtt = players[0].session().unwrap().link().stats().rtt;
+    let rtt = players[0].session().unwrap().link_stats().rtt;
     assert!(rtt >= Duration::from_millis(195), "{rtt:?}");
 }
 

@@ -17,9 +17,9 @@ pub(super) struct Gallery<G: Game> {
 }
 
 impl<G: Game> Gallery<G> {
-    /// `live` is a match that has not begun.
+    /// Shows `live` from where it stands.
     pub(super) fn new(live: &Simulation<G>, delay_ticks: u32, options: &RoomOptions) -> Self {
-        let simulation = Simulation::new(live.game().clone(), *live.setup());
+        let simulation = live.fork();
         let broadcast = Broadcast::to_spectators(&simulation, options);
         Self { simulation, frames: VecDeque::new(), wait: delay_ticks, broadcast }
     }

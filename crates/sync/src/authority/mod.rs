@@ -41,6 +41,8 @@ const FAIR_BUFFERS: (u32, u32) = (3, 3);
 pub type Peer = usize;
 /// Takes the messages that an authority sends.
 pub type Outlet<'a> = &'a mut dyn FnMut(Peer, Channel, &[u8]);
+/// Takes a final frame, and the match just after it.
+type Witness<'a, G> = &'a mut dyn FnMut(&Frame<<G as Game>::Input>, &Simulation<G>);
 
 /// One match on a dedicated server.
 pub struct Authority<G: Game> {
@@ -63,9 +65,15 @@ pub struct Authority<G: Game> {
 impl<G: Game> Authority<G> {
     /// Sets a match up, and starts its clock.
     pub fn new(game: &Arc<G>, setup: Setup, options: RoomOptions, now: Duration) -> Self {
+        Self::resume(Simulation::new(game.clone(), setup), options, now)
+    }
+
+    /// Goes on with a match from where `state` stands.
+    pub(crate) fn resume(state: Simulation<G>, options: RoomOptions, now: Duration) -> Self {
+        let setup = *state.setup();
         let rewinds = matches!(options.late_input, LateInput::Rewind(_));
         let window = if rewinds { ticks_in(options.late_input.window(), &setup) } else { 0 };
-        let timeline = Timeline::new(game, setup, window);
+        let timeline = Timeline::new(state, window);
         let start = &timeline.confirmed;
         let gallery = |delay| Gallery::new(start, ticks_in(delay, &setup), &options);
         Self {
@@ -194,12 +202,17 @@ impl<G: Game> Authority<G> {
 
     /// Simulates the ticks that are due, and sends their snapshots.
     pub fn advance(&mut self, now: Duration, outlet: Outlet) {
+        self.advance_witnessed(now, outlet, &mut |_, _| {});
+    }
+
+    /// As [`advance`](Self::advance), and shows `witness` each frame that becomes final.
+    pub(crate) fn advance_witnessed(&mut self, now: Duration, outlet: Outlet, witness: Witness<G>) {
         let now = micros(now);
         self.due = self.due.max(now - MOST_BEHIND);
         while self.due <= now && !self.is_over() {
             self.due += micros(self.simulation().setup().tick_length());
             if self.outcome.is_none() {
-                self.tick(now, outlet);
+                self.tick(now, outlet, witness);
             }
             if let Some(gallery) = &mut self.gallery {
                 gallery.tick(now, outlet);
@@ -207,7 +220,7 @@ impl<G: Game> Authority<G> {
         }
     }
 
-    fn tick(&mut self, now: Micros, outlet: Outlet) {
+    fn tick(&mut self, now: Micros, outlet: Outlet, witness: Witness<G>) {
         self.timeline.replay();
         let next = self.next_frame();
         if let Some(Applied { frame, guessed }) = self.timeline.advance(next) {
@@ -221,6 +234,7 @@ impl<G: Game> Authority<G> {
             self.players.witness(&self.timeline.confirmed);
             self.gallery.iter_mut().for_each(|gallery| gallery.record(&frame));
             self.recorder.iter_mut().for_each(|each| each.record(&frame, &self.timeline.confirmed));
+            witness(&frame, &self.timeline.confirmed);
             self.outcome = self.timeline.confirmed.outcome();
             self.spare = Some(frame);
         }
@@ -264,6 +278,11 @@ impl<G: Game> Authority<G> {
     /// The match as it stands.
     pub fn simulation(&self) -> &Simulation<G> {
         self.timeline.present()
+    }
+
+    /// The match after its last final tick.
+    pub(crate) fn confirmed(&self) -> &Simulation<G> {
+        &self.timeline.confirmed
     }
 
     /// How the match ended, once it has.

@@ -1,9 +1,9 @@
 //! The authority's match: a confirmed past and, on a server that rewinds, a present that a late
 //! input may still change.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::collections::VecDeque;
 
-use midlane_world::{Command, Frame, Game, Seat, Setup, Simulation, Tick};
+use midlane_world::{Command, Frame, Game, Seat, Simulation, Tick};
 
 /// A frame, and the seats in it whose inputs were guessed, as bits.
 pub(super) struct Applied<I> {
@@ -23,12 +23,11 @@ pub(super) struct Timeline<G: Game> {
 }
 
 impl<G: Game> Timeline<G> {
-    /// A new match in which the last `window` ticks stay open to late inputs.
-    pub(super) fn new(game: &Arc<G>, setup: Setup, window: u32) -> Self {
-        let start = || Simulation::new(game.clone(), setup);
+    /// Goes on from `confirmed`, and keeps the last `window` ticks open to late inputs.
+    pub(super) fn new(confirmed: Simulation<G>, window: u32) -> Self {
         Self {
-            confirmed: start(),
-            present: (window > 0).then(start),
+            present: (window > 0).then(|| confirmed.fork()),
+            confirmed,
             open: VecDeque::new(),
             window: window as usize,
             amended: false,

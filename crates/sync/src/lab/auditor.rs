@@ -42,6 +42,11 @@ impl<G: Game> Auditor<G> {
         }
     }
 
+    /// Forgets a host that has been replaced: its successor plays its last ticks differently.
+    pub(super) fn forget(&mut self) {
+        self.truths.clear();
+    }
+
     /// Keeps the server's world, if its tick is a new one.
     pub(super) fn record(&mut self, server: &Simulation<G>) {
         if self.truths.back().is_none_or(|(tick, _)| *tick != server.tick()) {

@@ -1,117 +1,151 @@
 //! A whole match with its network, in one thread and in virtual time.
 
 mod auditor;
+mod device;
+mod faults;
+mod hub;
+mod peers;
+mod plan;
 
 use core::{net::SocketAddr, time::Duration};
 use std::sync::Arc;
 
 use midlane_link::{
-    Address, Claims, Client, Issuer, SecretKey, Server,
+    Address,
     sim::{Conditions, Host, Network},
 };
 use midlane_math::Rng;
-use midlane_world::{Game, Seat, Setup, Simulation, Tick};
+use midlane_world::{Game, Outcome, Seat, Setup, Simulation, Tick};
 
-use self::auditor::Auditor;
+pub use self::plan::Plan;
+use self::{
+    auditor::Auditor,
+    device::Device,
+    hub::{Dedicated, Hub},
+};
 use crate::{
-    Node, Revision, Room, RoomOptions, Session, SessionOptions, link_config,
+    Model, Relay, RelayOptions, Revision, Room, RoomOptions, Session, SessionOptions, Unplayable,
+    mesh::{MOST_MEMBERS, Member},
+    peer::Peer,
     time::{duration, micros},
 };
 
-const ROOM: u64 = 1;
-/// How many datagrams a sleeping device's socket holds.
-const BUFFERED_DATAGRAMS: usize = 64;
+/// The network's first host is the server or relay, and the devices follow in order.
+const HUB: usize = 0;
+const FIRST_PORT: u16 = 7000;
 
-/// A server and its clients on a simulated network, with the real link, encryption included.
+/// A match under any live model, on a simulated network, with the real links, encryption included.
 /// Everything follows from the setup's seed, so a failure can be run again.
 pub struct Lab<G: Game> {
     game: Arc<G>,
+    setup: Setup,
+    plan: Plan,
     now: Duration,
+    /// Peers need time to meet before their match starts.
+    started_at: Duration,
     rng: Rng,
     network: Network,
-    server: Host,
-    issuer: Issuer,
-    node_key: SecretKey,
-    node: Node<G>,
-    /// The room, once the node has closed it.
-    finished: Option<Room<G>>,
+    hosts: usize,
+    /// Sets of hosts that are cut off from the rest, and pairs that are from each other.
+    sides: Vec<Vec<usize>>,
+    blocked: Vec<[usize; 2]>,
+    hub: Hub<G>,
+    hub_host: Host,
+    founders: Vec<(Member, Option<Seat>)>,
     devices: Vec<Device<G>>,
-    auditor: Auditor<G>,
+    /// None under input sync, where there are no snapshots to check.
+    auditor: Option<Auditor<G>>,
+    /// The host whose worlds the auditor holds.
+    audited: Option<Member>,
+    /// Stands for a match of which no peer holds anything.
+    unstarted: Simulation<G>,
 }
 
 /// Names one client of a [`Lab`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Player(usize);
 
-type Script<G> = Box<dyn FnMut(&<G as Game>::World, Tick) -> <G as Game>::Input>;
-
-struct Device<G: Game> {
-    host: Host,
-    session: Session<G>,
-    /// None if the game's bot plays.
-    script: Option<Script<G>>,
-    /// Until then it does nothing, and what is sent to it waits in `buffered` or is lost.
-    asleep_until: Duration,
-    buffered: Vec<Vec<u8>>,
-    /// Until then nothing waits either.
-    suspended_until: Duration,
-    /// How far its clock is behind the lab's, from standing still.
-    behind: Duration,
-}
-
 impl<G: Game> Lab<G> {
-    /// Starts a match in which bots play every seat, until clients [`join`](Self::join).
+    /// Starts a match on a dedicated server. Bots play every seat, until clients [`join`](Self::join).
     pub fn new(game: impl Into<Arc<G>>, setup: Setup, options: RoomOptions) -> Self {
-        let game = game.into();
-        let mut rng = Rng::new(setup.seed(), 0, 0, u32::MAX);
-        let (issuer, node_key) =
-            (Issuer::from_seed(seed(&mut rng)), SecretKey::from_seed(seed(&mut rng)));
-        let link = Server::new(link_config(&*game), node_key.clone(), issuer.key(), seed(&mut rng));
-        let mut node = Node::new(game.clone(), link);
-        node.open(Duration::ZERO, ROOM, setup, options).expect("a new node has no rooms");
-        let mut network = Network::new(setup.seed());
+        Self::empty(game.into(), setup, Plan::new(Model::Dedicated).room_options(options))
+    }
+
+    /// Starts a match as `plan` says. Its founders are the first [`players`](Self::players).
+    pub fn with_plan(
+        game: impl Into<Arc<G>>,
+        setup: Setup,
+        plan: Plan,
+    ) -> Result<Self, Unplayable> {
+        let mut lab = Self::empty(game.into(), setup, plan);
+        if lab.plan.model == Model::Dedicated {
+            for (seat, conditions) in lab.plan.founders.clone() {
+                lab.join(seat, conditions, lab.plan.session.clone());
+            }
+        } else {
+            lab.gather()?;
+        }
+        Ok(lab)
+    }
+
+    fn empty(game: Arc<G>, setup: Setup, plan: Plan) -> Self {
+        let (mut rng, mut network) =
+            (Rng::new(setup.seed(), 0, 0, u32::MAX), Network::new(setup.seed()));
+        let hub = match plan.model {
+            Model::Dedicated => {
+                Hub::Server(Box::new(Dedicated::new(&game, setup, plan.room.clone(), &mut rng)))
+            }
+            _ if plan.has_relay => {
+                let options = RelayOptions::default().max_members(MOST_MEMBERS);
+                Hub::Relay(Box::new(Relay::new(options, seed(&mut rng))))
+            }
+            _ => Hub::Lan,
+        };
         Self {
-            auditor: Auditor::new(&game, &setup),
+            auditor: (!plan.model.is_input_sync()).then(|| Auditor::new(&*game, &setup)),
+            audited: None,
+            unstarted: Simulation::predicting(game.clone(), setup, None),
             game,
+            setup,
+            plan,
             now: Duration::ZERO,
+            started_at: Duration::ZERO,
             rng,
-            server: network.add_host(address(0).into(), Conditions::default()),
+            hub_host: network.add_host(address(HUB).into(), Conditions::default()),
             network,
-            issuer,
-            node_key,
-            node,
-            finished: None,
+            hosts: 1,
+            sides: Vec::new(),
+            blocked: Vec::new(),
+            hub,
+            founders: Vec::new(),
             devices: Vec::new(),
         }
     }
 
-    /// Connects a client to `seat`, or as a spectator, over a link with these `conditions` each
-    /// way. The game's bot plays through it, unless it gets a [`script`](Self::script).
+    /// Connects a new client to `seat`, or as a spectator, over a link with these
+    /// [`conditions`](Plan::players). The game's bot plays through it, unless it gets a
+    /// [`script`](Self::script).
     pub fn join(
         &mut self,
         seat: Option<Seat>,
         conditions: Conditions,
         options: SessionOptions,
     ) -> Player {
-        let key = SecretKey::from_seed(seed(&mut self.rng));
-        let claims = seat.map_or(Claims::spectator(ROOM, 0), |seat| Claims::player(ROOM, seat.0));
-        let valid = self.now..self.now + Duration::from_secs(60);
-        let ticket =
-            self.issuer.issue(claims, key.public(), self.node_key.public(), address(0), valid);
-        let link = Client::new(link_config(&*self.game), key, &ticket, seed(&mut self.rng));
-        self.devices.push(Device {
-            host: self.network.add_host(address(self.devices.len() + 1).into(), conditions),
-            session: Session::new(self.game.clone(), link, options),
-            script: None,
-            asleep_until: self.now,
-            buffered: Vec::new(),
-            suspended_until: self.now,
-            behind: Duration::ZERO,
-        });
+        let Hub::Server(server) = &self.hub else {
+            return self.join_peers(seat, conditions, options);
+        };
+        let link = server.invite(&self.game, seat, self.now, &mut self.rng);
+        let host = self.add_host(conditions);
+        self.devices.push(Device::new(host, Session::new(self.game.clone(), link, options)));
         Player(self.devices.len() - 1)
     }
 
-    /// From now on `player`'s inputs are what `script` says of its predicted world and the tick.
+    /// Every client that there has been, in the order in which they came.
+    pub fn players(&self) -> Vec<Player> {
+        (0..self.devices.len()).map(Player).collect()
+    }
+
+    /// From now on `player`'s inputs are what `script` says of its newest world and the tick.
     pub fn script(
         &mut self,
         player: Player,
@@ -120,39 +154,22 @@ impl<G: Game> Lab<G> {
         self.devices[player.0].script = Some(Box::new(script));
     }
 
-    /// Changes `player`'s link, towards the server and from it.
-    pub fn set_conditions(&mut self, player: Player, up: Conditions, down: Conditions) {
-        self.network.set_uneven_conditions(self.devices[player.0].host, up, down);
-    }
-
-    /// Freezes `player`'s device for `span`, as in a long frame or a hidden tab.
-    pub fn sleep(&mut self, player: Player, span: Duration) {
-        self.devices[player.0].asleep_until = self.now + span;
-    }
-
-    /// Freezes it as a phone does: its clock stops too, and all that is sent to it is lost.
-    pub fn suspend(&mut self, player: Player, span: Duration) {
-        self.sleep(player, span);
-        self.devices[player.0].suspended_until = self.now + span;
-        self.devices[player.0].behind += span;
-    }
-
     /// What `player` would draw now.
     pub fn picture(&mut self, player: Player) -> Option<&G::World> {
         let device = &mut self.devices[player.0];
         device.session.picture(device.clock(self.now))
     }
 
-    /// Changes the server's world, to arrange a scene. Spectators do not see the change.
+    /// Changes a dedicated server's world, to arrange a scene. Spectators do not see the change.
+    ///
+    /// Panics among peers, as do [`revise`](Self::revise) and [`room`](Self::room).
     pub fn arrange(&mut self, change: impl FnOnce(&mut G::World)) {
-        if let Some(room) = self.node.room_mut(ROOM) {
-            room.0.arrange(change);
-        }
+        self.dedicated().room_mut().0.arrange(change);
     }
 
-    /// Edits the content under the match, as [`Node::revise`] does.
+    /// Edits the content under the match, as [`Node::revise`](crate::Node::revise) does.
     pub fn revise(&mut self, revision: &Revision<G>) {
-        self.node.revise(revision);
+        self.dedicated().node.revise(revision);
     }
 
     /// Lets `span` of virtual time pass.
@@ -161,12 +178,15 @@ impl<G: Game> Lab<G> {
         while let Some(wake) = self.next_wake().filter(|&wake| wake <= end) {
             self.now = self.now.max(wake);
             self.deliver();
-            if self.node.next_wake().is_some_and(|wake| wake <= self.now) {
-                self.run_server();
+            if self.hub.next_wake().is_some_and(|wake| wake <= self.now) {
+                self.hub.run(self.now, self.hub_host, &mut self.network);
+                if let (Hub::Server(server), Some(auditor)) = (&self.hub, &mut self.auditor) {
+                    auditor.record(server.room().simulation());
+                }
             }
-            for device in &mut self.devices {
-                if device.next_wake().is_some_and(|wake| wake <= self.now) {
-                    device.run(self.now, &mut self.network);
+            for index in 0..self.devices.len() {
+                if self.devices[index].next_wake().is_some_and(|wake| wake <= self.now) {
+                    self.run_device(index, self.devices[index].snapshots());
                 }
             }
         }
@@ -175,17 +195,66 @@ impl<G: Game> Lab<G> {
 
     /// The virtual time since the match started.
     pub fn now(&self) -> Duration {
-        self.now
+        self.now - self.started_at
     }
 
-    /// The server's match, also after it has ended.
+    /// The match as it has been decided: by the server or, among peers, by the
+    /// [leader](Self::leader). It is there after the match has ended, too.
     pub fn server(&self) -> &Simulation<G> {
-        self.room().simulation()
+        match &self.hub {
+            Hub::Server(server) => server.room().simulation(),
+            _ => {
+                self.leader().and_then(|it| self.session(it).confirmed()).unwrap_or(&self.unstarted)
+            }
+        }
     }
 
-    /// The server's room, also after it has closed.
+    /// The peer that has most lately come to lead the match or, until it has a successor, that was
+    /// furthest into it. None on a server.
+    pub fn leader(&self) -> Option<Player> {
+        let claim = |(index, device): (usize, &Device<G>)| {
+            let peer = device.session.peer()?;
+            let ticks = peer.confirmed()?.tick().since(self.setup.start());
+            Some((peer.term_as_leader(), ticks, core::cmp::Reverse(index)))
+        };
+        let claims = self.devices.iter().enumerate().filter_map(claim);
+        claims.max().map(|(.., index)| Player(index.0))
+    }
+
+    /// How the match ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match &self.hub {
+            Hub::Server(server) => server.room().outcome(),
+            _ => self.session(self.leader()?).confirmed()?.outcome(),
+        }
+    }
+
+    /// A dedicated server's room, also after it has closed.
     pub fn room(&self) -> &Room<G> {
-        self.node.room(ROOM).or(self.finished.as_ref()).expect("the room is open or finished")
+        let Hub::Server(server) = &self.hub else { panic!("{NO_SERVER}") };
+        server.room()
+    }
+
+    /// Ends the match where it stands, and gives the replay of its server or leader, if the plan's
+    /// [`RoomOptions::record`] asked for one.
+    pub fn finish_replay(&mut self) -> Option<Vec<u8>> {
+        let replay = match (self.leader(), &mut self.hub) {
+            (_, Hub::Server(server)) => {
+                server.close();
+                let rest = server.room_mut().poll_replay().unwrap_or_default();
+                [&server.replay[..], &rest].concat()
+            }
+            (leader, _) => self.finish_replay_of(leader?)?,
+        };
+        Some(replay).filter(|replay| !replay.is_empty())
+    }
+
+    /// Closes a peer's session, and gives what it has recorded.
+    pub fn finish_replay_of(&mut self, player: Player) -> Option<Vec<u8>> {
+        self.session_mut(player).close();
+        let Device { session, replay, .. } = &mut self.devices[player.0];
+        replay.extend(session.poll_replay().unwrap_or_default());
+        Some(replay.clone()).filter(|replay| !replay.is_empty())
     }
 
     /// One client.
@@ -193,102 +262,103 @@ impl<G: Game> Lab<G> {
         &self.devices[player.0].session
     }
 
-    /// One client, to poll its events or close it.
+    /// One client, to poll its events, hide it or close it.
     pub fn session_mut(&mut self, player: Player) -> &mut Session<G> {
-        &mut self.devices[player.0].session
+        let device = &mut self.devices[player.0];
+        device.is_roused |= device.session.mesh().is_some();
+        &mut device.session
     }
 
-    /// Exactly how far `player`'s simulation is ahead of the server's now, which a real client can
-    /// only estimate. None before its first snapshot.
+    /// Exactly how far `player`'s simulation is ahead of a dedicated server's now, which a real client
+    /// can only estimate. None before its first snapshot, and among peers.
     pub fn lead(&self, player: Player) -> Option<Duration> {
+        let Hub::Server(server) = &self.hub else { return None };
         let next = self.server().tick() + 1;
-        let server_lead = micros(self.now) - micros(self.room().0.next_wake());
+        let server_lead = micros(self.now) - micros(server.room().0.next_wake());
         let device = &self.devices[player.0];
-        let lead = device.session.replica.as_ref()?.lead_over(next, device.clock(self.now))?;
+        let lead = device.session.replica()?.lead_over(next, device.clock(self.now))?;
         Some(duration(lead - server_lead))
     }
 
-    /// How many entities, fields, references and events players have decoded and had no right to know.
+    /// How many entities, fields, references and events players have decoded from snapshots and had
+    /// no right to know. Input sync has no snapshots, and no secrets.
     pub fn hidden_leaks(&self) -> u64 {
-        self.auditor.leaks
+        self.auditor.as_ref().map_or(0, |auditor| auditor.leaks)
     }
 
-    /// How many snapshots, as players decoded them, did not hash to the server's view of that tick.
+    /// How many snapshots, as players decoded them, did not hash to their sender's view of that tick,
+    /// and how many of the hashes that peers compared were different.
     pub fn desyncs(&self) -> u64 {
-        self.auditor.desyncs
+        let peers = self.devices.iter().filter_map(|device| device.session.stats());
+        peers.map(|stats| stats.desyncs).sum::<u64>()
+            + self.auditor.as_ref().map_or(0, |it| it.desyncs)
+    }
+
+    fn dedicated(&mut self) -> &mut Dedicated<G> {
+        let Hub::Server(server) = &mut self.hub else { panic!("{NO_SERVER}") };
+        server
+    }
+
+    fn add_host(&mut self, conditions: Conditions) -> Host {
+        self.hosts += 1;
+        self.network.add_host(address(self.hosts - 1).into(), conditions)
     }
 
     fn next_wake(&self) -> Option<Duration> {
         let devices = self.devices.iter().filter_map(Device::next_wake);
-        devices.chain(self.node.next_wake()).chain(self.network.next_wake()).min()
+        devices.chain(self.hub.next_wake()).chain(self.network.next_wake()).min()
     }
 
     fn deliver(&mut self) {
         while let Some(delivery) = self.network.poll(self.now) {
-            // The server is the network's first host, and the devices follow in order.
-            let Some(index) = delivery.host.index().checked_sub(1) else {
-                self.node.handle_datagram(self.now, delivery.from, delivery.bytes);
-                continue;
-            };
-            let device = &mut self.devices[index];
-            if device.asleep_until > self.now || !device.buffered.is_empty() {
-                if device.suspended_until <= self.now && device.buffered.len() < BUFFERED_DATAGRAMS
-                {
-                    device.buffered.push(delivery.bytes.to_vec());
+            let (from, to) = (index_of(delivery.from), delivery.host.index());
+            let is_cut = self.sides.iter().any(|side| side.contains(&from) != side.contains(&to))
+                || self.blocked.iter().any(|&pair| pair == [from, to] || pair == [to, from]);
+            match to.checked_sub(HUB + 1) {
+                _ if is_cut => {}
+                None => self.hub.receive(self.now, delivery.from, delivery.bytes),
+                Some(index) => {
+                    let before = self.devices[index].snapshots();
+                    self.devices[index].receive(self.now, delivery.from, delivery.bytes);
+                    if self.devices[index].snapshots() != before {
+                        self.run_device(index, before);
+                    }
                 }
-                continue;
-            }
-            let snapshots =
-                |device: &Device<G>| device.session.stats().map(|stats| stats.snapshots);
-            let before = snapshots(device);
-            device.session.handle_datagram(device.clock(self.now), delivery.bytes);
-            if snapshots(device) != before {
-                device.run(self.now, &mut self.network);
-                device.session.replica.iter().for_each(|each| self.auditor.check(&self.game, each));
             }
         }
     }
 
-    fn run_server(&mut self) {
-        self.node.advance(self.now);
-        while let Some((to, datagram)) = self.node.poll_datagram(self.now) {
-            self.network.send(self.now, self.server, to, datagram);
+    /// Runs a device, and audits its newest snapshot if it had decoded a number other than `before`.
+    fn run_device(&mut self, index: usize, before: Option<u64>) {
+        self.devices[index].run(self.now, &mut self.network);
+        let is_host = self.plan.model.is_hosted()
+            && self.devices[index]
+                .session
+                .peer()
+                .is_some_and(|peer| peer.term_as_leader().is_some())
+            && self.leader() == Some(Player(index));
+        let (Some(auditor), device) = (&mut self.auditor, &self.devices[index]) else { return };
+        if let Some(present) = device.session.peer().and_then(Peer::hosted).filter(|_| is_host) {
+            if core::mem::replace(&mut self.audited, device.session.host()) != self.audited {
+                auditor.forget();
+            }
+            auditor.record(present);
         }
-        if let Some((_, room)) = self.node.poll_finished() {
-            self.finished = Some(room);
-        }
-        let room = self.node.room(ROOM).or(self.finished.as_ref());
-        room.into_iter().for_each(|room| self.auditor.record(room.simulation()));
-    }
-}
-
-impl<G: Game> Device<G> {
-    fn next_wake(&self) -> Option<Duration> {
-        let wake =
-            if self.buffered.is_empty() { self.session.next_wake()? } else { Duration::ZERO };
-        Some((wake + self.behind).max(self.asleep_until))
-    }
-
-    fn clock(&self, lab_time: Duration) -> Duration {
-        lab_time.saturating_sub(self.behind)
-    }
-
-    fn run(&mut self, lab_time: Duration, network: &mut Network) {
-        let now = self.clock(lab_time);
-        self.buffered.drain(..).for_each(|datagram| self.session.handle_datagram(now, &datagram));
-        match &mut self.script {
-            Some(script) => self.session.update(now, script),
-            None => self.session.autoplay(now),
-        }
-        while let Some(datagram) = self.session.poll_datagram(now) {
-            network.send(lab_time, self.host, Address::from(address(0)), datagram);
+        if device.snapshots() != before && device.session.host() == self.audited {
+            device.session.replica().into_iter().for_each(|it| auditor.check(&self.game, it));
         }
     }
 }
+
+const NO_SERVER: &str = "a match among peers has no server";
 
 /// The simulated address of the host at `index`, in the range kept for documentation.
 fn address(index: usize) -> SocketAddr {
-    SocketAddr::from(([192, 0, 2, 1], 7000 + index as u16))
+    SocketAddr::from(([192, 0, 2, 1], FIRST_PORT + index as u16))
+}
+
+fn index_of(from: Address) -> usize {
+    (0..).find(|&index| from == address(index).into()).expect("every sender is a host")
 }
 
 fn seed(rng: &mut Rng) -> [u8; 32] {

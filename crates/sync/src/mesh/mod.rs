@@ -345,7 +345,11 @@ impl Mesh {
         _ = self.pairs.send(member, Channel::Ordered, &note.to_bytes());
     }
 
-    fn has_relay(&self) -> bool {
+    pub(crate) fn now(&self) -> Duration {
+        self.now
+    }
+
+    pub(crate) fn has_relay(&self) -> bool {
         self.door.as_ref().is_some_and(|door| door.is_relay)
     }
 

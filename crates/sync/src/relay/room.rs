@@ -139,8 +139,7 @@ impl Room {
                 self.turns.leave(from);
             }
             ([PAYLOAD, bytes @ ..], _, Standing::Admitted) => {
-                let out = &mut |to, on, bytes: &[u8]| send(&self.places, link, to, on, bytes);
-                self.turns.handle_message(now, from, channel, bytes, out);
+                self.turns.handle_message(now, from, bytes);
             }
             (_, _, Standing::Stranger { held, .. }) if held.len() < HELD_MESSAGES => {
                 held.push((channel, bytes.to_vec()));

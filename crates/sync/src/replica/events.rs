@@ -69,6 +69,8 @@ pub(crate) struct Events<E> {
     early: VecDeque<Emitted<E>>,
     notices: VecDeque<Notice<E>>,
     last_id: u64,
+    /// Up to this tick the events of another past have been shown, and no more are.
+    shown_until: Option<Tick>,
 }
 
 impl<E: State> Events<E> {
@@ -79,7 +81,17 @@ impl<E: State> Events<E> {
             early: VecDeque::new(),
             notices: VecDeque::new(),
             last_id: 0,
+            shown_until: None,
         }
+    }
+
+    /// Cancels every prediction, since the match ends at `confirmed` or goes on from a snapshot.
+    pub(crate) fn restart(&mut self, confirmed: Tick) {
+        for Prediction { id, emitted, .. } in core::mem::take(&mut self.predictions) {
+            self.notify(id, Fate::Cancelled, emitted);
+        }
+        self.shown_until =
+            self.shown_until.filter(|old| old.since(confirmed) > 0).or(Some(confirmed));
     }
 
     /// Takes an event of a tick that is predicted for the first time.
@@ -111,6 +123,8 @@ impl<E: State> Events<E> {
         let found = self.find(&emitted, record, |_| true);
         if let Some(prediction) = found.and_then(|index| self.predictions.remove(index)) {
             self.notify(prediction.id, Fate::Confirmed, emitted);
+        } else if self.shown_until.is_some_and(|until| until.since(emitted.tick) >= 0) {
+            // Its like has been shown, before the match went back.
         } else if is_predicted {
             self.announce(Fate::Happened, emitted);
         } else {
@@ -121,6 +135,7 @@ impl<E: State> Events<E> {
     /// Cancels the predictions that the server can no longer confirm, once it has reported all its
     /// events up to `confirmed`.
     pub(crate) fn settle(&mut self, confirmed: Tick) {
+        self.shown_until.take_if(|until| confirmed.since(*until) >= 0);
         let tolerance = self.tolerance as i32;
         let is_past = |each: &Prediction<E>| confirmed.since(each.emitted.tick) >= tolerance;
         while let Some(index) = self.predictions.iter().position(is_past) {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use midlane_math::Fx;
 use midlane_world::{
-    Emitted, Game, Outcome, Seat, Setup, Simulation, Tally, Tick,
+    Emitted, Game, Outcome, Seat, Setup, Tally, Tick,
     wire::{BitWriter, Malformed},
 };
 
@@ -32,6 +32,7 @@ use crate::{
     Insight, SessionOptions, Stats,
     insight::Predictions,
     message::{InputHeader, Welcome},
+    session::Ask,
     time::{MS, Micros, duration, micros, share},
 };
 
@@ -52,6 +53,8 @@ pub(crate) struct Replica<G: Game> {
     is_behind: bool,
     pub(crate) outcome: Option<Outcome>,
     pub(crate) stats: Stats,
+    /// The ticks and the late inputs that were counted under earlier hosts.
+    inherited: (u64, u64),
     insight: Insight,
     out: BitWriter,
     bytes: Vec<u8>,
@@ -73,10 +76,19 @@ impl<G: Game> Replica<G> {
             is_behind: false,
             outcome: None,
             stats: Stats::default(),
+            inherited: (0, 0),
             insight: Insight::default(),
             out: BitWriter::default(),
             bytes: Vec::new(),
         }
+    }
+
+    /// Carries on the counts and the events of a replica whose host has been replaced.
+    pub(crate) fn inherit(&mut self, former: &mut Self) {
+        core::mem::swap(&mut self.events, &mut former.events);
+        former.snapshot().into_iter().for_each(|last| self.events.restart(last.header.confirmed));
+        self.stats = former.stats.clone();
+        self.inherited = (self.stats.ticks, self.stats.late_inputs);
     }
 
     /// Takes a snapshot that has come over a link of `rtt`.
@@ -96,7 +108,7 @@ impl<G: Game> Replica<G> {
             none => *none = Some(Playback::new(tick_length, now, header.tick)),
         }
         self.stats.snapshots += 1;
-        self.stats.late_inputs = header.feedback.missed.into();
+        self.stats.late_inputs = self.inherited.1 + u64::from(header.feedback.missed);
         self.history.waits().for_each(|ticks| self.stats.staleness.count(ticks, &self.setup));
         self.take_events();
         self.events.settle(header.confirmed);
@@ -143,7 +155,9 @@ impl<G: Game> Replica<G> {
         let Some(predictor) = self.predictor.as_mut().filter(|_| self.is_behind) else { return };
         let Some(newest) = self.history.newest() else { return };
         let mut tick = predictor.simulation.tick();
-        if self.stats.ticks == 0 || (self.outcome.is_some() && newest.header.tick.since(tick) > 0) {
+        if self.stats.ticks == self.inherited.0
+            || (self.outcome.is_some() && newest.header.tick.since(tick) > 0)
+        {
             tick = newest.header.tick;
         } else if newest.header.tick.since(tick) > 0 {
             return;
@@ -161,11 +175,7 @@ impl<G: Game> Replica<G> {
 
     /// Predicts the ticks that are due, each with what `input` says of the world before it, and
     /// returns the message to send, if there is one.
-    pub(crate) fn update(
-        &mut self,
-        now: Duration,
-        mut input: impl FnMut(&Simulation<G>, Seat) -> G::Input,
-    ) -> Option<&[u8]> {
+    pub(crate) fn update(&mut self, now: Duration, input: Ask<G>) -> Option<&[u8]> {
         let now = micros(now);
         let playback = self.playback.as_mut()?;
         playback.advance(now);
@@ -186,7 +196,7 @@ impl<G: Game> Replica<G> {
                     }
                     let input = match is_overdue {
                         true => predictor.outbox.held(),
-                        false => input(&predictor.simulation, predictor.seat),
+                        false => input(&predictor.simulation, predictor.seat, tick),
                     };
                     predictor.advance(input, offset, &self.history, &mut self.events);
                     self.stats.ticks += 1;

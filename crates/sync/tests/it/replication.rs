@@ -5,7 +5,7 @@ use midlane_world::*;
 use crate::{duel::*, rig::*};
 
 fn down_bytes_in(rig: &mut Rig, millis: u64) -> u64 {
-    let received = |rig: &Rig| rig.lab.session(rig.me).link().stats().received.bytes;
+    let received = |rig: &Rig| rig.lab.session(rig.me).link_stats().received.bytes;
     let before = received(rig);
     rig.run(millis);
     received(rig) - before
@@ -141,7 +141,7 @@ fn the_same_seed_gives_the_same_match_and_the_same_traffic() {
             Rig::with(setup, link(160, 20, 10), RoomOptions::default(), SessionOptions::default());
         rig.autoplay();
         rig.run(5000);
-        (rig.server().hash(), rig.stats(), rig.lab.session(rig.me).link().stats())
+        (rig.server().hash(), rig.stats(), rig.lab.session(rig.me).link_stats())
     };
     assert_eq!(run(1), run(1));
     assert_ne!(run(1).0, run(2).0);

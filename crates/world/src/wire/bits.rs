@@ -141,6 +141,11 @@ impl<'a> BitReader<'a> {
         self.number(order).map(unzigzag)
     }
 
+    /// The bytes after the one that the last bit was read from.
+    pub fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.position.div_ceil(8)..]
+    }
+
     /// At least the next 57 bits, and zeros past the end.
     #[inline]
     fn peek(&self) -> u64 {

@@ -1,4 +1,3 @@
-
 use midlane_render::Scene;
 use midlane_touch::{Phase, Screen, Touch};
 
