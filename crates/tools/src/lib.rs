@@ -19,11 +19,14 @@ mod bot;
 mod failure;
 mod joining;
 mod lab;
+mod logs;
 mod nav;
 mod play;
+mod release;
 mod report;
 mod room;
 mod serve;
+mod settings;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -32,11 +35,9 @@ use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
+use logs::Logs;
 use midlane_client::Online;
 use midlane_world::Game;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 #[derive(Parser)]
 #[command(version, about = "Plays, serves and tests a Midlane game", long_about = None)]
@@ -52,8 +53,10 @@ struct Arguments {
 enum Command {
     /// Start a server with bots, and print the address to play at
     Play(play::Options),
-    /// Run the server
-    Serve(serve::Options),
+    /// Run the server; each flag is also a variable, and a key of the config file
+    Serve(serve::Serve),
+    /// Show, publish or roll back the content of a running server
+    Release(release::Options),
     /// Play with real clients that have no window, and report how it went
     Bot(bot::Options),
     /// Play a whole match over a simulated network, in virtual time
@@ -102,27 +105,23 @@ impl<G: Game> Cli<G> {
     /// Runs the command that the process was started with. The exit code is 0 when it is done, 1
     /// when the check or the run failed, and 2 for a wrong call or an unreadable input.
     pub fn run(self) -> ExitCode {
-        let Arguments { verbose, command } = Arguments::parse();
-        start_logging(verbose);
-        self.dispatch(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+        let run = |Arguments { verbose, command }| {
+            let logs =
+                if let Command::Serve(options) = &command { options.logs } else { Logs::default() };
+            logs.start(verbose);
+            self.dispatch(command)
+        };
+        settings::parse().and_then(run).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
     fn dispatch(self, command: Command) -> Result<(), Failure> {
         match command {
             Command::Play(options) => play::run(self, &options),
             Command::Serve(options) => serve::run(&self, &options),
+            Command::Release(options) => release::run(&options),
             Command::Bot(options) => bot::run(&self.game, &options),
             Command::Lab(options) => lab::run(self.game, options),
             Command::Nav(command) => nav::run(command),
         }
     }
-}
-
-/// Only our own crates are heard: the others warn of things that a user can do nothing about.
-fn start_logging(verbose: u8) {
-    let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(verbose.min(2))];
-    let to_stderr = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    let ours = Targets::new().with_target("midlane", level);
-    // A game that has set up logging itself keeps its own.
-    tracing_subscriber::registry().with(to_stderr).with(ours).try_init().ok();
 }

@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
 
 use midlane_client::Online;
 use midlane_server::Server;
@@ -11,6 +12,9 @@ use qrcode::{EcLevel, QrCode};
 
 use crate::failure::{Failure, print};
 use crate::{Cli, joining, serve};
+
+/// Long enough for friends who press together to meet.
+const BOTS_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[group(id = "play")]
@@ -34,7 +38,9 @@ pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Fai
         }
         (wanted, window) => window.filter(|_| wanted),
     };
-    let server = options.server.start(&cli)?;
+    let server = options
+        .server
+        .start(&cli, |builder| builder.bots_after(BOTS_AFTER).drain(Duration::ZERO))?;
     announce(&server)?;
     let has_page = options.server.web_dir(&cli).is_some_and(|dir| dir.join("index.html").is_file());
     if !has_page {

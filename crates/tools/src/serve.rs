@@ -6,12 +6,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
-use midlane_server::{DEFAULT_PORT, Server, ServerError};
+use midlane_content::Publisher;
+use midlane_server::{DEFAULT_PORT, Role, Server, ServerBuilder, ServerError};
 use midlane_world::{Game, Setup};
 
 use crate::Cli;
 use crate::failure::{Failure, print};
+use crate::logs::Logs;
 use crate::room::RoomFlags;
+
+const DATA_DIR: &str = "midlane-data";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -42,20 +46,101 @@ pub(crate) struct Options {
     /// The folder of the built web client [default: the game's]
     #[arg(long, value_name = "DIR", value_parser = folder)]
     web_dir: Option<PathBuf>,
+    /// The folder for accounts, results and replays [default: ./midlane-data; for play, none is kept]
+    #[arg(long, value_name = "D")]
+    data_dir: Option<PathBuf>,
 }
 
-pub(crate) fn run<G: Game>(cli: &Cli<G>, options: &Options) -> Result<(), Failure> {
-    let server = options.start(cli)?;
-    print(format_args!(
-        "Serving at {}, with matches on UDP {}",
-        server.url(),
-        server.udp_address()
-    ))?;
+#[derive(clap::Args)]
+pub(crate) struct Serve {
+    /// A TOML file of settings, named as these flags are; flags and variables override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Options,
+    /// How long a queue waits for people before bots fill a match
+    #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u64).range(0..=240))]
+    bots_after_s: u64,
+    /// How long replays are kept; with 0, matches are not recorded
+    #[arg(long, value_name = "DAYS", default_value_t = 7)]
+    keep_replays_days: u16,
+    /// Play only these roles: lobby, match, relay, verifier [default: all]
+    #[arg(long, value_name = "ROLE,..", value_delimiter = ',', help_heading = "Cluster")]
+    roles: Vec<Role>,
+    /// sqlite:FILE, or mongodb://HOSTS/DATABASE for a cluster [default: SQLite, in the data folder]
+    #[arg(long, value_name = "URL", help_heading = "Cluster")]
+    store: Option<String>,
+    /// The address at which lobbies reach this match node [default: as --bind]
+    #[arg(long, value_name = "IP", value_parser = ip_address, help_heading = "Cluster")]
+    advertise: Option<IpAddr>,
+    /// The most matches on this node
+    #[arg(long, value_name = "N", default_value_t = 256, help_heading = "Cluster")]
+    max_rooms: u32,
+    /// How long after its last sign of life a node counts as dead
+    #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u64).range(1..=600), help_heading = "Cluster")]
+    lease_s: u64,
+    /// The longest that SIGTERM waits for running matches
+    #[arg(long, value_name = "S", default_value_t = 1800, help_heading = "Cluster")]
+    drain_s: u32,
+    /// The secret for the admin routes and /status; best given as a variable [default: they are off]
+    #[arg(long, value_name = "TOKEN", help_heading = "Access")]
+    admin_token: Option<String>,
+    /// The public keys whose bundles may be published
+    #[arg(long, value_name = "KEY,..", value_delimiter = ',', help_heading = "Access")]
+    publisher: Vec<Publisher>,
+    /// The requests that one address may make each second; 0 for no limit
+    #[arg(long, value_name = "N", default_value_t = 100, help_heading = "Access")]
+    requests_per_s: u32,
+    /// Take callers' addresses from X-Forwarded-For; only if nothing but the proxy reaches the port
+    #[arg(long, help_heading = "Access")]
+    behind_proxy: bool,
+    #[command(flatten)]
+    pub(crate) logs: Logs,
+}
+
+pub(crate) fn run<G: Game>(cli: &Cli<G>, options: &Serve) -> Result<(), Failure> {
+    let server = options.shared.start(cli, |builder| options.apply(builder))?;
+    let mut line = format!("Serving at {}", server.url());
+    if server.udp_address().port() != 0 {
+        line += &format!(", with matches on UDP {}", server.udp_address());
+    }
+    print(line)?;
     server.run_until_signal().map_err(Failure::run)
 }
 
+impl Serve {
+    fn apply<G: Game>(&self, mut builder: ServerBuilder<G>) -> ServerBuilder<G> {
+        builder = builder
+            .data_dir(self.shared.data_dir.clone().unwrap_or(DATA_DIR.into()))
+            .bots_after(Duration::from_secs(self.bots_after_s))
+            .keep_replays(Duration::from_secs(u64::from(self.keep_replays_days) * 24 * 3600))
+            .max_rooms(self.max_rooms as usize)
+            .lease(Duration::from_secs(self.lease_s))
+            .drain(Duration::from_secs(self.drain_s.into()))
+            .requests_per_s(self.requests_per_s)
+            .behind_proxy(self.behind_proxy);
+        if !self.roles.is_empty() {
+            builder = builder.roles(self.roles.iter().copied());
+        }
+        builder = self.store.iter().fold(builder, ServerBuilder::store);
+        builder = self.advertise.into_iter().fold(builder, ServerBuilder::advertise);
+        builder = self
+            .admin_token
+            .as_deref()
+            .map(str::trim)
+            .into_iter()
+            .fold(builder, ServerBuilder::admin_token);
+        self.publisher.iter().copied().fold(builder, ServerBuilder::publisher)
+    }
+}
+
 impl Options {
-    pub(crate) fn start<G: Game>(&self, cli: &Cli<G>) -> Result<Server<G>, Failure> {
+    /// `adjust` sets what only one of the commands has.
+    pub(crate) fn start<G: Game>(
+        &self,
+        cli: &Cli<G>,
+        adjust: impl FnOnce(ServerBuilder<G>) -> ServerBuilder<G>,
+    ) -> Result<Server<G>, Failure> {
         let mut room_options = self.room.options();
         room_options.spectator_delay = self.spectator_delay_s.map(Duration::from_secs);
         let mut builder = Server::builder(cli.game.clone())
@@ -71,7 +156,7 @@ impl Options {
         if let Some(folder) = self.web_dir(cli) {
             builder = builder.web_dir(folder);
         }
-        builder.start().map_err(explain)
+        adjust(self.data_dir.iter().fold(builder, ServerBuilder::data_dir)).start().map_err(explain)
     }
 
     pub(crate) fn web_dir<'a, G: Game>(&'a self, cli: &'a Cli<G>) -> Option<&'a PathBuf> {
@@ -108,7 +193,10 @@ fn explain(error: ServerError) -> Failure {
                 _ => Failure::run(error),
             }
         }
-        ServerError::Setup(_) => Failure::call(error),
+        ServerError::Setup(_)
+        | ServerError::Setting(_)
+        | ServerError::Content(_)
+        | ServerError::DataDir { .. } => Failure::call(error),
         _ => Failure::run(error),
     }
 }

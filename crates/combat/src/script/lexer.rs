@@ -94,7 +94,10 @@ fn next(text: &str) -> Result<(Option<Sort>, usize), (String, usize)> {
         '"' => match span(1, |c| !matches!(c, '"' | '\\' | '\n')) {
             end if text[end..].starts_with('"') => (Some(Sort::Text), end + 1),
             _ => {
-                return Err(("text ends with `\"` on its own line, and has no `\\`".into(), line()));
+                return Err((
+                    "text ends with `\"` on its own line, and has no `\\`".into(),
+                    line(),
+                ));
             }
         },
         '\'' | '`' | '“' | '”' => {

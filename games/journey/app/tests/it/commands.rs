@@ -8,7 +8,8 @@ use serde_json::Value;
 
 fn midlane(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_midlane"));
-    command.args(arguments.split_whitespace());
+    // `serve` makes its data folder where it is started.
+    command.args(arguments.split_whitespace()).current_dir(env!("CARGO_TARGET_TMPDIR"));
     command
 }
 
@@ -118,7 +119,7 @@ fn play_prints_a_loopback_address_and_a_qr_code() {
 #[cfg(unix)]
 #[test]
 fn a_server_stops_cleanly_on_sigterm_and_its_bots_say_that_they_lost_their_seats() {
-    let mut server = Running::start("serve --players 2");
+    let mut server = Running::start("serve --players 2 --drain-s 0");
     let mut bots = midlane(&format!("bot --server {} --count 2 --seconds 60", server.url));
     let bots = bots.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let has_both = || server.get("/metrics").contains("{carrier=\"udp\"} 2");
