@@ -3,9 +3,6 @@
 use midlane_world::wire::Malformed;
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 
-/// The most that a head, or a snapshot, may inflate to.
-const MOST_INFLATED_BYTES: usize = 64 << 20;
-
 #[derive(Default)]
 pub(crate) struct Writer(pub(crate) Vec<u8>);
 
@@ -38,8 +35,8 @@ impl Writer {
     }
 }
 
-pub(super) fn inflate(bytes: &[u8]) -> Result<Vec<u8>, Malformed> {
-    decompress_to_vec_with_limit(bytes, MOST_INFLATED_BYTES).map_err(|_| Malformed)
+pub(super) fn inflate(bytes: &[u8], most_bytes: usize) -> Result<Vec<u8>, Malformed> {
+    decompress_to_vec_with_limit(bytes, most_bytes).map_err(|_| Malformed)
 }
 
 pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);

@@ -12,6 +12,9 @@ pub(super) const VERSION: u16 = 1;
 /// Kind, first tick, ticks, length, the body's checksum, and the checksum of those.
 const HEADER_BYTES: usize = 1 + 4 + 2 + 4 + 4 + 4;
 
+/// The most ticks in a chunk, which bounds the work of a seek.
+const MOST_TICKS: u16 = 1024;
+
 /// What a chunk holds. A reader skips the kinds that it does not know.
 pub(super) mod kind {
     /// What the match is, and the layouts of its types.
@@ -109,7 +112,7 @@ pub(super) fn read(file: &[u8]) -> Result<(Vec<Chunk>, Stop), OpenError> {
         };
         let word = |at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|byte| header[at + byte]));
         let (first, ticks, len) = (word(1), word(5) as u16, word(7) as usize);
-        if word(15) != checksum(&header[..15]) || first > u32::MAX - 2 * u32::from(u16::MAX) {
+        if word(15) != checksum(&header[..15]) || ticks > MOST_TICKS || first > i32::MAX as u32 {
             break if written < start { Stop::Cut } else { Stop::Damaged };
         }
         let end = start + len.min(after.len());

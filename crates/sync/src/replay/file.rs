@@ -155,7 +155,7 @@ impl Replay {
         content::hash(self.0.contents[0].body(&self.0.file)).unwrap_or(0)
     }
 
-    /// The files of that content, as clients had them.
+    /// The files of that content, as clients had them, without the models.
     pub fn files(&self) -> Files {
         content::files(self.0.contents[0].body(&self.0.file)).unwrap_or_default()
     }
@@ -187,6 +187,11 @@ impl Replay {
             (Stop::End(_), Some(&[2, team])) => Ending::Decided(Outcome::Won(Team(team))),
             _ => Ending::Damaged,
         }
+    }
+
+    /// The file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0.file
     }
 
     /// What its parts take of its file.

@@ -12,6 +12,7 @@ use super::{
 };
 
 /// What a head may ask a reader to make room for.
+const MOST_BYTES: usize = 4 << 20;
 const MOST_TABLES: usize = 1024;
 const MOST_ROW_BYTES: usize = 1 << 20;
 const MOST_MESSAGE_BYTES: usize = 1 << 12;
@@ -61,7 +62,7 @@ impl Head {
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, Malformed> {
-        let bytes = inflate(bytes)?;
+        let bytes = inflate(bytes, MOST_BYTES)?;
         let input = &mut Reader(&bytes);
         let (rules, engine) = (Rules::read(input)?, input.text()?);
         let (setup, _) = Setup::from_bytes(input.bytes()?).map_err(|_| Malformed)?;

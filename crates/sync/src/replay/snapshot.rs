@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Game, Simulation, Tick, World,
-    wire::{Malformed, read_image, write_image},
+    wire::{Malformed, most_image_bytes, read_image, write_image},
 };
 
 use super::bytes::{Writer, inflate};
@@ -20,7 +20,7 @@ pub(super) fn restore<G: Game>(
     tick: Tick,
 ) -> Result<(), Malformed> {
     let mut world = simulation.world().snapshot();
-    read_image(&inflate(snapshot)?, &mut world)?;
+    read_image(&inflate(snapshot, most_image_bytes(&world))?, &mut world)?;
     simulation.restore(&world, tick);
     Ok(())
 }

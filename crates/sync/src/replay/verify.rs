@@ -276,7 +276,7 @@ impl<G: Game> Contents<'_, G> {
         let files = content::files(body).map_err(damaged)?;
         let is_whole = !files.paths().any(|path| files.is_withheld(path));
         let own =
-            self.games.first().filter(|_| is_whole).and_then(|game| game.with_files(files).ok());
+            self.games.first().filter(|_| is_whole).and_then(|game| content::load(&**game, files));
         let own =
             own.filter(|game| game.content_hash() == hash).ok_or(OtherRules::Content(hash))?;
         self.has_own_content = true;

@@ -192,7 +192,7 @@ impl<G: Game> Viewer<G> {
             let body = index.contents[due].body(&index.file);
             let is_other = content::hash(body) != Ok(self.current.content_hash());
             let files = is_other.then(|| content::files(body).ok()).flatten();
-            let game = files.and_then(|files| self.current.with_files(files).ok());
+            let game = files.and_then(|files| content::load(&*self.current, files));
             self.shown = (game.map_or_else(|| self.current.clone(), Arc::new), Some(due));
         }
     }

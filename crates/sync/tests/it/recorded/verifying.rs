@@ -132,6 +132,18 @@ fn content_that_is_swapped_in_travels_with_the_replay() {
 }
 
 #[test]
+fn models_stay_out_and_the_builds_own_are_used() {
+    let [then, now] =
+        ["9", "5"].map(|speed| hunt_of(&[("speed.txt", speed), ("hare.glb", "ears")]));
+    let replay = Take::new(then).play(50).replay();
+
+    assert!(replay.files().paths().eq(["speed.txt"]));
+    assert!(replay.verify(&now).unwrap().has_own_content());
+    let viewer = Viewer::<Hunt>::new(now, replay).unwrap();
+    assert_eq!(viewer.game().files().unwrap().bytes("hare.glb").unwrap(), b"ears");
+}
+
+#[test]
 fn a_server_only_script_stays_out_and_is_needed_to_verify() {
     let server = hunt_of(&[("speed.txt", "5"), ("loot.server.rhai", "the secret")]);
     let replay = Take::new(server.clone()).play(50).replay();
