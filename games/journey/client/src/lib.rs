@@ -11,19 +11,19 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, reason = "drawing is not simulation")]
 
-mod hands;
-mod hud;
-mod models;
-mod moment;
-mod palette;
-mod space;
-mod stage;
-mod view;
+use journey_rules::{Input, Journey, Realm};
+use midlane::client::{Controls, Frame, Online, View, WindowError};
+use midlane::world::Seat;
 
-use journey_rules::Journey;
-use midlane::client::{Online, WindowError};
+struct JourneyView;
 
-use crate::view::JourneyView;
+impl View<Journey> for JourneyView {
+    fn input(&mut self, _: &Realm, _: Seat, _: &mut Controls) -> Input {
+        Input::default()
+    }
+
+    fn draw(&mut self, _: &Realm, _: &mut Frame<'_, Journey>) {}
+}
 
 const TITLE: &str = "Journey";
 
@@ -32,7 +32,7 @@ const TITLE: &str = "Journey";
 /// # Errors
 /// If there is no display or no GPU.
 pub fn run(online: Online<Journey>) -> Result<(), WindowError> {
-    let view = JourneyView::new(online.game().clone());
+    let view = JourneyView;
     midlane::client::play(TITLE, online, view)
 }
 
@@ -41,5 +41,5 @@ pub fn run(online: Online<Journey>) -> Result<(), WindowError> {
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 pub fn start() {
     let journey = std::sync::Arc::new(Journey::new());
-    midlane::client::play_page(TITLE, journey.clone(), JourneyView::new(journey));
+    midlane::client::play_page(TITLE, journey, JourneyView);
 }

@@ -4,4 +4,3 @@
 
 mod commands;
 mod lab;
-mod screens;
