@@ -45,6 +45,12 @@ pub enum JoinError {
     /// The server ended the connection before the match ended, for the reason given.
     #[error("the connection was closed: {0}")]
     Dismissed(String),
+    /// A room could not be opened or entered, or was lost, for the reason given.
+    #[error("{0}")]
+    Room(String),
+    /// A replay cannot be shown, or a battle cannot be fought, for the reason given.
+    #[error("{0}")]
+    Unreadable(String),
     /// The rejoin token names no seat: the match has ended, or the seat was given away.
     #[error("that seat is gone: its match or its server has stopped, or it stood empty too long")]
     SeatGone,

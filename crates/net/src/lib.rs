@@ -2,7 +2,8 @@
 //!
 //! They move opaque datagrams, and may lose them: security and reliability are the link's. A client
 //! asks a [`Lobby`] for a ticket, and sends through a [`Route`], which picks the carrier. A server
-//! takes all three carriers through one `hub::Hub` (feature `hub`).
+//! takes all three carriers through one `hub::Hub` (feature `hub`). A member of a room
+//! sends through a [`PeerSocket`], and finds rooms near it with [`LanGames`].
 //!
 //! ```no_run
 //! use midlane_net::{Lobby, Route, now};
@@ -23,10 +24,12 @@
 )]
 
 mod carrier;
+mod discovery;
 mod error;
 #[cfg(all(feature = "hub", not(target_arch = "wasm32")))]
 pub mod hub;
 mod lobby;
+mod peer_socket;
 #[cfg_attr(target_arch = "wasm32", path = "web/mod.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "native/mod.rs")]
 mod platform;
@@ -34,7 +37,9 @@ pub mod protocol;
 mod route;
 
 pub use carrier::Carrier;
+pub use discovery::{Advert, LanGame, LanGames};
 pub use error::JoinError;
 pub use lobby::{Lobby, Pending, PendingJoin};
+pub use peer_socket::PeerSocket;
 pub use platform::{now, random_bytes};
 pub use route::Route;

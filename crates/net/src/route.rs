@@ -65,7 +65,7 @@ impl Route {
         Self::with_opener(Box::new(move |carrier| platform::open(carrier, &lobby, node)), forced)
     }
 
-    fn with_opener(mut open: platform::Opener, forced: Option<Carrier>) -> Self {
+    pub(crate) fn with_opener(mut open: platform::Opener, forced: Option<Carrier>) -> Self {
         let carrier = forced.unwrap_or(Carrier::DIRECT);
         Self {
             active: Active::new(carrier, open(carrier)),

@@ -44,6 +44,7 @@ pub mod limits;
 mod lobby;
 mod metrics;
 mod records;
+mod relay;
 mod rooms;
 mod rules;
 mod secret;
@@ -58,6 +59,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use builder::{Role, ServerBuilder};
 pub use error::ServerError;
+pub use relay::{RelayBuilder, RelayServer};
 pub use server::Server;
 
 /// The port, TCP and UDP alike, that a server takes unless it is told another.

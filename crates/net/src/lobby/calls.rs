@@ -9,7 +9,7 @@ use super::{CALL_TIMEOUT, Call, Lobby, Pending, TRANSFER_TIMEOUT, escape};
 use crate::protocol::{
     Account, Admission, Battle, BattleReport, Challenge, Choice, Credentials, Defence, Download,
     JOIN_PATH, JoinRequest, MatchRecord, Naming, NodeReport, Opponent, PartyRequest, Profile,
-    Release, Status,
+    RELAY_PATH, RelayInfo, Release, Status,
 };
 
 /// Calls that need no account.
@@ -28,6 +28,11 @@ impl Lobby {
             }
             fetched.client_files(&bundle.key).map_err(|error| error.to_string())
         })
+    }
+
+    /// Where the server's relay takes UDP.
+    pub fn relay(&self) -> Pending<RelayInfo> {
+        self.ask("GET", RELAY_PATH)
     }
 
     /// Makes an account that has no password. Keep its token: nothing else opens it.

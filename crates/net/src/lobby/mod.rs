@@ -53,6 +53,8 @@ pub struct Lobby {
     token: Option<String>,
     /// The match node that WebRTC offers and WebSockets are for.
     node: Option<SocketAddr>,
+    /// What comes before every path.
+    prefix: &'static str,
 }
 
 impl Lobby {
@@ -81,7 +83,7 @@ impl Lobby {
         if port.is_some_and(|port| port.parse::<u16>().is_err()) {
             return Err(bad("its port is not a number up to 65535"));
         }
-        Ok(Self { secure, authority: authority.to_owned(), token: None, node: None })
+        Ok(Self { secure, authority: authority.to_owned(), token: None, node: None, prefix: "" })
     }
 
     /// The same lobby, called with an [account's](crate::protocol::Account) token, or the admin's.
@@ -95,10 +97,15 @@ impl Lobby {
         Self { node: Some(node), ..self.clone() }
     }
 
+    /// The same lobby, as the way to its relay.
+    pub(crate) fn toward_relay(&self) -> Self {
+        Self { node: None, prefix: crate::protocol::RELAY_PATH, ..self.clone() }
+    }
+
     pub(crate) fn url(&self, path: &str) -> String {
         match self.node {
             Some(node) => format!("{self}{path}?node={}", escape(&node.to_string())),
-            None => format!("{self}{path}"),
+            None => format!("{self}{}{path}", self.prefix),
         }
     }
 

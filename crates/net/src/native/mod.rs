@@ -1,5 +1,7 @@
 //! A client's carriers and calls on an operating system.
 
+pub(crate) mod mdns;
+pub(crate) mod shared;
 mod udp;
 mod websocket;
 

@@ -9,7 +9,7 @@ use midlane_link::MAX_DATAGRAM_BYTES;
 use crate::carrier::{INBOX_DATAGRAMS, Leg, LegState};
 use crate::protocol::{PROBE, PROBE_ANSWER};
 
-const PROBE_INTERVAL: Duration = Duration::from_millis(100);
+pub(super) const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct UdpLeg {
     /// Left unconnected, so that the system picks the source address anew for each datagram and a
@@ -37,7 +37,7 @@ impl UdpLeg {
     }
 }
 
-fn bind_toward(node: SocketAddr) -> io::Result<UdpSocket> {
+pub(super) fn bind_toward(node: SocketAddr) -> io::Result<UdpSocket> {
     let local: IpAddr = match node.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),

@@ -17,6 +17,7 @@ mod battle;
 mod join;
 mod queue;
 mod record;
+mod relay;
 
 pub use account::{Account, Credentials, Naming, Profile};
 pub use admin::{NodeReport, Release, RoomReport};
@@ -24,6 +25,7 @@ pub use battle::{Battle, BattleReport, BattleState, Challenge, Defence, Opponent
 pub use join::{Admission, Download, JoinRequest};
 pub use queue::{Activity, Choice, Member, Party, PartyRequest, Status};
 pub use record::{MatchKind, MatchRecord, MatchState, SeatRecord, Verdict};
+pub use relay::{RELAY_PATH, RelayInfo};
 
 /// `POST` a [`JoinRequest`] here to get an [`Admission`].
 pub const JOIN_PATH: &str = "/v1/join";

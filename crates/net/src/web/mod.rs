@@ -1,6 +1,8 @@
 //! A client's carriers and calls in a browser.
 
 mod inbox;
+pub(crate) mod mdns;
+pub(crate) mod shared;
 mod webrtc;
 mod websocket;
 
