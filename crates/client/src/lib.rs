@@ -30,7 +30,7 @@ mod window;
 
 #[cfg(feature = "window")]
 pub use cosmetic::CosmeticRng;
-pub use online::{Carrier, Connection, Join, JoinError, Online};
+pub use online::{Carrier, Connection, Join, JoinError, LanGame, LanGames, Online, RoomView};
 #[cfg(feature = "window")]
 pub use settings::{Settings, SettingsError};
 #[cfg(feature = "window")]

@@ -97,7 +97,7 @@ fn is_lost<G: Game>(bot: &Online<G>) -> bool {
         || bot.session().is_some_and(|session| session.link_stats().silence > LOST_AFTER)
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e6);
     seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds above 0, up to 1000000")
 }

@@ -22,13 +22,16 @@ impl Options {
     }
 
     pub(crate) fn to(&self, url: &str) -> Result<Join, Failure> {
-        let mut join = Join::new(url).map_err(Failure::call)?;
+        Ok(self.apply(Join::new(url).map_err(Failure::call)?))
+    }
+
+    pub(crate) fn apply(&self, mut join: Join) -> Join {
         if let Some(conditions) = &self.link {
             join = join.link(conditions.clone());
         }
         if let Some(carrier) = self.carrier {
             join = join.carrier(carrier);
         }
-        Ok(join)
+        join
     }
 }

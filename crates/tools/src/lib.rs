@@ -21,6 +21,7 @@ mod joining;
 mod lab;
 mod logs;
 mod nav;
+mod peers;
 mod play;
 mod release;
 mod report;
@@ -59,6 +60,12 @@ enum Command {
     Release(release::Options),
     /// Play with real clients that have no window, and report how it went
     Bot(bot::Options),
+    /// Open a room of peers, on this network or at a relay, and play in it
+    Host(peers::Host),
+    /// Enter a room of peers by its code
+    Join(peers::Enter),
+    /// List the rooms on this network
+    Games(peers::Games),
     /// Play a whole match over a simulated network, in virtual time
     Lab(lab::Options),
     /// Bake, query and draw navigation meshes
@@ -120,6 +127,9 @@ impl<G: Game> Cli<G> {
             Command::Serve(options) => serve::run(&self, &options),
             Command::Release(options) => release::run(&options),
             Command::Bot(options) => bot::run(&self.game, &options),
+            Command::Host(options) => options.run(self),
+            Command::Join(options) => options.run(self),
+            Command::Games(options) => options.run::<G>(),
             Command::Lab(options) => lab::run(self.game, options),
             Command::Nav(command) => nav::run(command),
         }

@@ -77,7 +77,7 @@ fn announce<G: Game>(server: &Server<G>) -> Result<(), Failure> {
 }
 
 /// The addresses at which another device may find a server bound to `bound`, likeliest first.
-fn reachable_from_outside(bound: IpAddr) -> Vec<IpAddr> {
+pub(crate) fn reachable_from_outside(bound: IpAddr) -> Vec<IpAddr> {
     if !bound.is_unspecified() {
         return Vec::from_iter(Some(bound).filter(|ip| !ip.is_loopback()));
     }
@@ -100,7 +100,7 @@ fn reachable_from_outside(bound: IpAddr) -> Vec<IpAddr> {
 
 /// Blocks stand for the light modules. A terminal is told the colours, so that its theme does not
 /// turn the code into a negative.
-fn qr_code(url: &str, is_terminal: bool) -> String {
+pub(crate) fn qr_code(url: &str, is_terminal: bool) -> String {
     let code =
         QrCode::with_error_correction_level(url, EcLevel::L).expect("an address fits a QR code");
     let image = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();

@@ -214,11 +214,11 @@ fn public_address(text: &str) -> Result<SocketAddr, String> {
         })
 }
 
-fn ip_address(text: &str) -> Result<IpAddr, &'static str> {
+pub(crate) fn ip_address(text: &str) -> Result<IpAddr, &'static str> {
     let bare = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
     bare.parse().map_err(|_| "write an IP address without a port, like 192.168.1.7 or ::1")
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub(crate) fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use midlane_net::JoinError;
+use midlane_sync::Status;
 
 /// How an [`Online`](crate::Online) stands. As text it is a line for the screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,11 +11,13 @@ use midlane_net::JoinError;
 pub enum Connection {
     /// Waiting for the lobby to give it a seat.
     Queueing,
-    /// It has a seat, and waits for its first snapshot.
+    /// In a room whose match has not started: see [`Online::room`](crate::Online::room).
+    Gathering,
+    /// On its way into a match or a room.
     Connecting,
     /// The match is on.
     Playing,
-    /// The server has gone silent. The seat is held, and it is trying to get back.
+    /// The server or the room has gone silent. The seat is held, and it is trying to get back.
     Reconnecting,
     /// The match has ended: see [`Online::outcome`](crate::Online::outcome).
     Finished,
@@ -22,10 +25,22 @@ pub enum Connection {
     Failed(JoinError),
 }
 
+impl Connection {
+    pub(super) fn of(status: Status, has_played: bool) -> Self {
+        match status {
+            Status::Playing => Self::Playing,
+            Status::Finished(_) => Self::Finished,
+            _ if has_played => Self::Reconnecting,
+            _ => Self::Connecting,
+        }
+    }
+}
+
 impl fmt::Display for Connection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Queueing => f.write_str("Finding a match"),
+            Self::Gathering => f.write_str("Waiting for the match to start"),
             Self::Connecting => f.write_str("Joining the match"),
             Self::Playing => f.write_str("Playing"),
             Self::Reconnecting => f.write_str("Reconnecting"),

@@ -1,42 +1,275 @@
-//! Where and how to join.
+//! What to play, where and how.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use midlane_link::sim::Conditions;
-use midlane_net::{Carrier, JoinError, Lobby};
-use midlane_sync::SessionOptions;
+use midlane_net::{Carrier, JoinError, LanGame, Lobby};
+use midlane_sync::mesh::RoomCode;
+use midlane_sync::{Model, RoomOptions, SessionOptions};
+use midlane_world::{Game, Mode, Seat, Setup};
 
-/// Where and how an [`Online`](crate::Online) joins a match.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
+pub(super) enum Goal {
+    Queue,
+    Bots,
+    Host(Model),
+    Room,
+    Raid,
+    Replay(Arc<[u8]>),
+}
+
+/// What an [`Online`](crate::Online) plays, where and how. It is all that differs between models.
+///
+/// ```
+/// # use midlane_client::Join;
+/// # use midlane_sync::Model;
+/// let server = Join::new("http://127.0.0.1:7777")?.name("悟空").pick(1);
+/// let on_the_server = server.clone().queue();
+/// let through_its_relay = server.clone().host(Model::Rollback);
+/// let with_a_friend = server.room("7KQ2-M9XD4T")?;
+/// let with_no_internet = Join::lan().host(Model::Lockstep);
+/// # Ok::<(), midlane_client::JoinError>(())
+/// ```
+#[derive(Clone)]
 #[must_use]
 pub struct Join {
-    pub(super) lobby: Lobby,
+    pub(super) goal: Goal,
+    pub(super) lobby: Option<Lobby>,
+    pub(super) account: Option<String>,
+    pub(super) token: Option<String>,
+
+    pub(super) name: String,
+    pub(super) pick: u32,
+    pub(super) seat: Option<Seat>,
+    pub(super) is_spectator: bool,
+    pub(super) mode: Option<u8>,
+    pub(super) defender: Option<String>,
+    pub(super) companions: Vec<u32>,
+
+    pub(super) code: Option<RoomCode>,
+    /// A member of the room to enter, or the socket of the room to found.
+    pub(super) address: Option<SocketAddr>,
+    /// Where this network's other devices reach the server, if it runs on this one.
+    pub(super) gateway: Option<SocketAddr>,
+    /// Whether the room is shown to this network.
+    pub(super) is_nearby: bool,
+    pub(super) is_private: bool,
+    /// The last match's setup, if the others who played it may be founding this same room.
+    pub(super) rematch: Option<Setup>,
+    pub(super) seats: Option<u32>,
+    pub(super) tick_ms: Option<u32>,
+    pub(super) start_at: Option<usize>,
+    pub(super) record: Option<PathBuf>,
+    pub(super) desync_dir: Option<PathBuf>,
+    pub(super) room_options: RoomOptions,
+
     pub(super) carrier: Option<Carrier>,
     pub(super) link: Option<Conditions>,
-    pub(super) token: Option<String>,
-    pub(super) is_spectator: bool,
     pub(super) options: SessionOptions,
     /// Whether the token is kept in the tab, for after a reload.
     #[cfg(target_arch = "wasm32")]
-    is_from_page: bool,
+    pub(super) is_from_page: bool,
 }
 
+/// Where.
 impl Join {
-    /// Joins through the lobby at `url`, such as `http://127.0.0.1:7777`.
+    /// Through the server at `url`, such as `http://127.0.0.1:7777`. By default it [queues](Self::queue).
     ///
     /// # Errors
     /// If `url` is not the address of a server.
     pub fn new(url: &str) -> Result<Self, JoinError> {
-        Ok(Self {
-            lobby: Lobby::new(url)?,
+        let lobby = Some(Lobby::new(url)?);
+        Ok(Self { goal: Goal::Queue, lobby, is_nearby: false, ..Self::lan() })
+    }
+
+    /// On this network, with no server. By default it plays [bots](Self::bots).
+    pub fn lan() -> Self {
+        Self {
+            goal: Goal::Bots,
+            lobby: None,
+            account: None,
+            token: None,
+            name: String::new(),
+            pick: 0,
+            seat: None,
+            is_spectator: false,
+            mode: None,
+            defender: None,
+            companions: Vec::new(),
+            code: None,
+            address: None,
+            gateway: None,
+            is_nearby: true,
+            is_private: false,
+            rematch: None,
+            seats: None,
+            tick_ms: None,
+            start_at: None,
+            record: None,
+            desync_dir: None,
+            room_options: RoomOptions::default(),
             carrier: None,
             link: None,
-            token: None,
-            is_spectator: false,
             options: SessionOptions::default(),
             #[cfg(target_arch = "wasm32")]
             is_from_page: false,
-        })
+        }
     }
 
+    /// On this network, and not through the server; unless that is a [gateway](Self::gateway).
+    pub fn nearby(self) -> Self {
+        Self { lobby: self.lobby.filter(|_| self.gateway.is_some()), is_nearby: true, ..self }
+    }
+
+    /// Says that the server runs on this device, and that others reach it at `address`. A room that
+    /// is hosted [nearby](Self::nearby) then uses its relay, so that browsers can join.
+    pub fn gateway(self, address: SocketAddr) -> Self {
+        Self { gateway: Some(address), ..self }
+    }
+
+    /// For a room with no server: the address to host it on, by default any; or that of a member to
+    /// enter it by, instead of looking for it. On loopback, nothing is shown to the network.
+    pub fn at(self, address: SocketAddr) -> Self {
+        Self { address: Some(address), is_nearby: !address.ip().is_loopback(), ..self }
+    }
+}
+
+/// What.
+impl Join {
+    /// A match on the server. With an [account](Self::account) it waits in the rated queue.
+    pub fn queue(self) -> Self {
+        Self { goal: Goal::Queue, ..self }
+    }
+
+    /// A match at once, with bots in the empty seats: on the server, or with none, on this device.
+    pub fn bots(self) -> Self {
+        Self { goal: Goal::Bots, ..self }
+    }
+
+    /// A new room of peers, which meets at the server's relay if there is a server. Its code is
+    /// random, unless [`room`](Self::room) has given one.
+    pub fn host(self, model: Model) -> Self {
+        Self { goal: Goal::Host(model), ..self }
+    }
+
+    /// The room with this code, at the server's relay; or with no server, on this network.
+    ///
+    /// # Errors
+    /// If `code` is not a room code.
+    pub fn room(self, code: &str) -> Result<Self, JoinError> {
+        let code = code.parse::<RoomCode>().map_err(|error| JoinError::Room(error.to_string()))?;
+        Ok(Self { goal: Goal::Room, code: Some(code), ..self })
+    }
+
+    /// A game that [`LanGames`](crate::LanGames) has found. If it
+    /// [needs a code](LanGame::needs_code), give that to [`room`](Self::room) next.
+    pub fn lan_game(self, game: &LanGame) -> Self {
+        let lobby =
+            game.has_relay().then(|| Lobby::new(&game.address().to_string()).ok()).flatten();
+        let (code, is_private) = (game.code().parse().ok(), game.needs_code());
+        let address = Some(game.address());
+        Self {
+            goal: Goal::Room,
+            lobby,
+            code,
+            is_private,
+            address,
+            is_nearby: true,
+            gateway: None,
+            ..self
+        }
+    }
+
+    /// An offline battle against a stored team, which the server orders and judges. It needs an
+    /// [account](Self::account).
+    pub fn raid(self) -> Self {
+        Self { goal: Goal::Raid, ..self }
+    }
+
+    /// The replay that this file holds.
+    pub fn replay(self, file: impl Into<Arc<[u8]>>) -> Self {
+        Self { goal: Goal::Replay(file.into()), ..self }
+    }
+
+    /// The [id](Mode::id) of the mode to play; by default the usual one.
+    pub fn mode(self, mode: u8) -> Self {
+        Self { mode: Some(mode), ..self }
+    }
+
+    /// The id of the player to [raid](Self::raid); by default the nearest in rating.
+    pub fn against(self, player: impl Into<String>) -> Self {
+        Self { defender: Some(player.into()), ..self }
+    }
+
+    /// The picks of the bots that go on a [raid](Self::raid) with the player.
+    pub fn companions(self, picks: &[u32]) -> Self {
+        Self { companions: picks.into(), ..self }
+    }
+
+    /// The seats of a match that is hosted here; by default the mode's, or two.
+    pub fn seats(self, seats: u32) -> Self {
+        Self { seats: Some(seats), ..self }
+    }
+
+    /// The length of a tick of a match that is hosted here; by default 16.
+    pub fn tick_ms(self, tick_ms: u32) -> Self {
+        Self { tick_ms: Some(tick_ms), ..self }
+    }
+
+    /// Starts a room's match once this many are in it, without [`Online::start`](crate::Online::start).
+    pub fn start_at(self, members: usize) -> Self {
+        Self { start_at: Some(members), ..self }
+    }
+
+    /// Shows a room to this network without its code, so that only those who are told it get in.
+    pub fn private(self) -> Self {
+        Self { is_private: true, ..self }
+    }
+}
+
+/// Who.
+impl Join {
+    /// What the others in a room call this player. A server knows the account's name.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// What to play as, such as a hero. Zero leaves it to the rules.
+    pub fn pick(self, pick: u32) -> Self {
+        Self { pick, ..self }
+    }
+
+    /// The seat to ask for in a room whose match has started; by default any bot's.
+    pub fn seat(self, seat: Seat) -> Self {
+        Self { seat: Some(seat), ..self }
+    }
+
+    /// The token of the player's account on the server.
+    pub fn account(self, token: impl Into<String>) -> Self {
+        let token = token.into();
+        Self {
+            lobby: self.lobby.map(|lobby| lobby.with_token(&token)),
+            account: Some(token),
+            ..self
+        }
+    }
+
+    /// Takes back the seat of an earlier [`Online::rejoin_token`](crate::Online::rejoin_token). If
+    /// that seat is gone, it does what it would have done without the token.
+    pub fn rejoin(self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+
+    /// Watches instead of playing: the room, or the server's newest match if it admits spectators.
+    pub fn spectate(self) -> Self {
+        Self { is_spectator: true, ..self }
+    }
+}
+
+/// How.
+impl Join {
     /// Uses this carrier only. Otherwise it is UDP (WebRTC in a browser), or WebSocket while UDP is
     /// blocked.
     pub fn carrier(self, carrier: Carrier) -> Self {
@@ -48,72 +281,75 @@ impl Join {
         Self { link: Some(conditions), ..self }
     }
 
-    /// Takes back the seat of an earlier [`Online::rejoin_token`](crate::Online::rejoin_token). If
-    /// that seat is gone, it queues for a new match.
-    pub fn rejoin(self, token: impl Into<String>) -> Self {
-        Self { token: Some(token.into()), ..self }
-    }
-
-    /// Watches the newest match, if the server admits spectators, instead of playing.
-    pub fn spectate(self) -> Self {
-        Self { is_spectator: true, ..self }
-    }
-
     /// How the client keeps time and draws.
     pub fn options(self, options: SessionOptions) -> Self {
         Self { options, ..self }
     }
 
-    pub(super) fn set_token(&mut self, token: Option<String>) {
-        #[cfg(target_arch = "wasm32")]
-        if self.is_from_page {
-            page::store_token(token.as_deref());
-        }
-        self.token = token;
+    /// How a match is run while this device is its host.
+    pub fn room_options(self, room_options: RoomOptions) -> Self {
+        Self { room_options, ..self }
+    }
+
+    /// Writes the replay of a room's match to `file`. No file that holds anything is overwritten: a
+    /// number is added to the name. In the host models, only the host and its successor can record.
+    pub fn record(self, file: impl Into<PathBuf>) -> Self {
+        Self { record: Some(file.into()), ..self }
+    }
+
+    /// Saves both states in `folder`, as replays, when this peer's hash and another's differ.
+    pub fn save_desyncs(self, folder: impl Into<PathBuf>) -> Self {
+        Self { desync_dir: Some(folder.into()), ..self }
     }
 }
 
-#[cfg(target_arch = "wasm32")]
-mod page {
-    use web_sys::{Storage, UrlSearchParams};
+impl Join {
+    /// The server's lobby, called with the account's token, for menus.
+    pub fn lobby(&self) -> Option<&Lobby> {
+        self.lobby.as_ref()
+    }
 
-    use super::{Conditions, Join, JoinError};
+    /// Whether there is a seat to return to, as after a page's reload.
+    pub fn has_seat(&self) -> bool {
+        self.token.is_some()
+    }
 
-    const TOKEN_KEY: &str = "midlane.rejoin";
+    /// Whether it needs no menu: it has a seat, or a page's address has said what to play.
+    pub fn is_decided(&self) -> bool {
+        self.has_seat() || self.is_spectator || !matches!(self.goal, Goal::Queue | Goal::Bots)
+    }
 
-    impl Join {
-        /// Joins the server that the page came from, as its query says (`?carrier=websocket`,
-        /// `?link=subway`, `?watch`). The tab remembers its seat, so a reload returns to it.
-        ///
-        /// # Errors
-        /// If the page did not come over HTTP, or its query names no known carrier or link.
-        pub fn from_page() -> Result<Self, JoinError> {
-            let location = web_sys::window().map(|window| window.location());
-            let href = location.as_ref().and_then(|location| location.href().ok());
-            let search = location.and_then(|location| location.search().ok()).unwrap_or_default();
-            let query = UrlSearchParams::new_with_str(&search).ok();
-            let setting = |name| query.as_ref()?.get(name).filter(|value| !value.is_empty());
-            let link = setting("link").map(|name| Conditions::preset(&name)).transpose();
-            Ok(Self {
-                carrier: setting("carrier").map(|name| name.parse()).transpose()?,
-                link: link.map_err(|error| JoinError::BadSetting(error.to_string()))?,
-                token: storage().and_then(|storage| storage.get_item(TOKEN_KEY).ok()?),
-                is_spectator: query.as_ref().is_some_and(|query| query.has("watch")),
-                is_from_page: true,
-                ..Self::new(&href.unwrap_or_default())?
-            })
+    pub(super) fn set_token(&mut self, token: Option<String>) {
+        #[cfg(target_arch = "wasm32")]
+        if self.is_from_page {
+            super::page::store_token(token.as_deref());
         }
+        self.token = token;
     }
 
-    /// Where storage is full or forbidden, a reload just gets a new seat.
-    pub(super) fn store_token(token: Option<&str>) {
-        storage().and_then(|storage| match token {
-            Some(token) => storage.set_item(TOKEN_KEY, token).ok(),
-            None => storage.remove_item(TOKEN_KEY).ok(),
-        });
+    pub(super) fn chosen_mode(&self, game: &impl Game) -> Result<Option<Mode>, JoinError> {
+        let find = |id| {
+            let mode = game.modes().into_iter().find(|mode| mode.id() == id);
+            mode.ok_or_else(|| JoinError::BadSetting(format!("this game has no mode {id}")))
+        };
+        self.mode.map(find).transpose()
     }
 
-    fn storage() -> Option<Storage> {
-        web_sys::window()?.session_storage().ok()?
+    pub(super) fn mode_name(&self, game: &impl Game) -> Result<Option<String>, JoinError> {
+        Ok(self.chosen_mode(game)?.map(|mode| mode.name().into()))
+    }
+
+    pub(super) fn own_address(&self) -> SocketAddr {
+        self.address.unwrap_or((Ipv4Addr::UNSPECIFIED, 0).into())
+    }
+}
+
+/// Leaves out the tokens, so that they never reach a log.
+impl std::fmt::Debug for Join {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Join")
+            .field("lobby", &self.lobby)
+            .field("code", &self.code)
+            .finish_non_exhaustive()
     }
 }
