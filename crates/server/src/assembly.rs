@@ -26,7 +26,7 @@ use crate::secret::Secret;
 use crate::store::{Store, StoreError};
 use crate::throttle::{Throttle, throttle};
 use crate::verifier::Verifier;
-use crate::{Role, ServerError, files, http};
+use crate::{Role, ServerError, files, http, relay};
 
 /// Starts the match loop on its socket.
 pub(crate) type StartRooms<'a> =
@@ -51,6 +51,9 @@ impl Assembly {
         settings.check()?;
         let edition = settings.edition(rules)?;
         let (listener, hub) = settings.bind()?;
+        let relay =
+            settings.has(Role::Relay).then(|| relay::Running::start(settings.ip, settings.relay));
+        let relay = relay.transpose()?;
         let address = listener.local_addr()?;
         let udp_address = hub.as_ref().map_or((settings.ip, 0).into(), Hub::address);
         let (folder, _scratch) = settings.data_folder()?;
@@ -89,8 +92,15 @@ impl Assembly {
             Arc::new(Verifier::new(store.clone(), catalog.clone(), settings.keep_replays))
         });
         let throttle = Arc::new(Throttle::new(settings.requests_per_s, settings.is_behind_proxy));
-        let parts =
-            Arc::new(Parts { store, throttle, lobby, host, verifier, is_draining: false.into() });
+        let parts = Arc::new(Parts {
+            store,
+            throttle,
+            lobby,
+            host,
+            relay,
+            verifier,
+            is_draining: false.into(),
+        });
 
         let router = settings.router(&parts, &secret);
         let working = parts.clone();
@@ -208,7 +218,9 @@ impl Settings {
                 Router::new().fallback(async || Refused::not_found("this server is not a lobby"))
             }
         };
-        let routes = of_lobby.into_iter().chain(of_node).fold(parts.router(), Router::merge);
+        let of_relay = parts.relay.as_ref().map(relay::Running::router);
+        let routes =
+            [of_lobby, of_node, of_relay].into_iter().flatten().fold(parts.router(), Router::merge);
         let routes = routes.method_not_allowed_fallback(wrong_method).merge(rest);
         routes.layer(from_fn_with_state(parts.throttle.clone(), throttle))
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midlane_content::{Bundle, Error, Publisher};
-use midlane_sync::RoomOptions;
+use midlane_sync::{RelayOptions, RoomOptions};
 use midlane_world::Game;
 
 use crate::{Server, ServerError};
@@ -61,6 +61,7 @@ pub(crate) struct Settings {
     pub port: u16,
     pub udp_port: Option<u16>,
     pub public_udp: Option<SocketAddr>,
+    pub relay: crate::relay::Settings,
     pub advertise: Option<IpAddr>,
     pub web_dir: Option<PathBuf>,
     pub data_dir: Option<PathBuf>,
@@ -97,6 +98,7 @@ impl<G: Game> ServerBuilder<G> {
             port: crate::DEFAULT_PORT,
             udp_port: None,
             public_udp: None,
+            relay: Default::default(),
             advertise: None,
             web_dir: None,
             data_dir: None,
@@ -157,6 +159,21 @@ impl<G: Game> ServerBuilder<G> {
     /// each is told the address at which it, or its lobby, reached this server.
     pub fn public_udp(self, address: SocketAddr) -> Self {
         self.with(|settings| settings.public_udp = Some(address))
+    }
+
+    /// The relay's UDP port; by default any that is free, which members learn over HTTP.
+    pub fn relay_port(self, port: u16) -> Self {
+        self.with(|settings| settings.relay.udp_port = port)
+    }
+
+    /// As [`public_udp`](Self::public_udp), for the relay.
+    pub fn public_relay(self, address: SocketAddr) -> Self {
+        self.with(|settings| settings.relay.public_udp = Some(address))
+    }
+
+    /// The relay's limits and its quota.
+    pub fn relay_options(self, options: RelayOptions) -> Self {
+        self.with(|settings| settings.relay.options = options)
     }
 
     /// The address at which the lobbies of a cluster reach this match node; by default, the one

@@ -14,6 +14,7 @@ use crate::http::Refused;
 use crate::lobby::Lobby;
 use crate::metrics::Figures;
 use crate::records::Releases;
+use crate::relay;
 use crate::store::Store;
 use crate::throttle::Throttle;
 use crate::verifier::Verifier;
@@ -26,6 +27,7 @@ pub(crate) struct Parts {
     pub throttle: Arc<Throttle>,
     pub lobby: Option<Arc<Lobby>>,
     pub host: Option<Arc<Host>>,
+    pub relay: Option<relay::Running>,
     pub verifier: Option<Arc<Verifier>>,
     pub is_draining: AtomicBool,
 }
@@ -69,6 +71,7 @@ impl Parts {
         let mut text =
             Figures(&[("requests_throttled_total", help, self.throttle.refused.get())]).to_string();
         text.extend(self.lobby.as_deref().map(Lobby::metrics));
+        text.extend(self.relay.as_ref().map(relay::Running::metrics));
         text.extend(self.verifier.as_deref().map(Verifier::metrics));
         if let Some(host) = &self.host {
             text += &host.metrics().await?;

@@ -130,6 +130,7 @@ impl<G: Game> Server<G> {
 
 impl<G: Game> Drop for Server<G> {
     fn drop(&mut self) {
+        self.assembly.parts.relay.iter().for_each(|relay| relay.stop());
         self.assembly.executor.wait(self.assembly.parts.clone().shut());
         self.matches.iter().for_each(|matches| matches.stop());
     }

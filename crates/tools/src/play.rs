@@ -49,8 +49,14 @@ pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Fai
         );
     }
     match window {
-        Some(window) => window(Online::new(cli.game, options.joining.to(&server.url())?))
-            .map_err(|error| Failure::run(format!("{error} (leave out --window)"))),
+        Some(window) => {
+            let mut join = options.joining.to(&server.url())?;
+            if let Some(address) = outside(server.address()) {
+                join = join.gateway(address);
+            }
+            window(Online::new(cli.game, join))
+                .map_err(|error| Failure::run(format!("{error} (leave out --window)")))
+        }
         None => server.run_until_signal().map_err(Failure::run),
     }
 }
@@ -76,8 +82,13 @@ fn announce<G: Game>(server: &Server<G>) -> Result<(), Failure> {
     print(text + "Bots take the empty seats. Ctrl-C stops the server.")
 }
 
+/// Where another device is likeliest to find what is bound to `address`.
+pub(crate) fn outside(address: SocketAddr) -> Option<SocketAddr> {
+    reachable_from_outside(address.ip()).first().map(|&ip| SocketAddr::new(ip, address.port()))
+}
+
 /// The addresses at which another device may find a server bound to `bound`, likeliest first.
-pub(crate) fn reachable_from_outside(bound: IpAddr) -> Vec<IpAddr> {
+fn reachable_from_outside(bound: IpAddr) -> Vec<IpAddr> {
     if !bound.is_unspecified() {
         return Vec::from_iter(Some(bound).filter(|ip| !ip.is_loopback()));
     }

@@ -103,6 +103,11 @@ impl<G: Game> Online<G> {
         *self = Self::new(self.game.clone(), self.join.clone());
     }
 
+    /// Gives up this match for good. Unlike dropping it, this has a page forget its seat.
+    pub fn leave(mut self) {
+        self.join.set_token(None);
+    }
+
     /// Starts a room's match, with bots in the empty seats, if this player [may](RoomView::may_start).
     pub fn start(&mut self) {
         if let Source::Room(room) = &mut self.source {

@@ -51,10 +51,7 @@ impl<G: Game> Wishes<G> {
             Some(Change::Start(next)) => Some(*next),
             Some(Change::Leave) => None,
         };
-        // It forgets its seat, so that a reload does not return to it.
-        if let Some(mut left) = core::mem::replace(online, next) {
-            left.play_again();
-        }
+        core::mem::replace(online, next).into_iter().for_each(Online::leave);
     }
 }
 
@@ -96,7 +93,7 @@ impl<'a, G: Game> Frame<'a, G> {
 
     /// The tick that the player's own entities have reached: read their timers against it.
     pub fn tick(&self) -> Tick {
-        self.online().and_then(|online| online.session()?.tick()).unwrap_or_default()
+        self.online().and_then(Online::tick).unwrap_or_default()
     }
 
     /// The length of a tick; zero before the match.
@@ -111,9 +108,7 @@ impl<'a, G: Game> Frame<'a, G> {
 
     /// The time to the server and back.
     pub fn round_trip(&self) -> Duration {
-        self.online()
-            .and_then(|online| Some(online.session()?.link_stats().rtt))
-            .unwrap_or_default()
+        self.online().and_then(Online::link_stats).unwrap_or_default().rtt
     }
 
     /// How the match ended, once it has.
@@ -185,7 +180,7 @@ impl<'a, G: Game> Frame<'a, G> {
     }
 
     fn setup(&self) -> Option<&Setup> {
-        self.online()?.session()?.setup()
+        self.online()?.setup()
     }
 }
 

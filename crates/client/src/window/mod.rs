@@ -5,6 +5,7 @@ mod controls;
 mod event_loop;
 mod frame;
 mod gamepad;
+mod gathering;
 mod offscreen;
 mod overlay;
 #[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]

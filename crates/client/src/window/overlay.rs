@@ -38,6 +38,9 @@ impl<G: Game> Frame<'_, G> {
         }
         let screen = self.screen();
         self.figure(screen.shrunk(-2.0).figure().color(INK.alpha(0.55)));
+        if status == Connection::Gathering {
+            return self.draw_gathering();
+        }
         let width = (screen.width() - 60.0).min(560.0);
         let room = Rect::around(screen.centre(), vec2(width, 24.0));
         let height = self.paragraph(room, &status.to_string(), Align::Centre);

@@ -97,6 +97,9 @@ impl<G: Game> Player<G> {
             self.controls.borrow_mut().handle_focus_lost(platform::now());
         }
         self.speaker.set_hidden(is_hidden);
+        self.online.iter_mut().for_each(|online| online.set_hidden(is_hidden));
+        // A host hands its match over now: there may be no more frames.
+        self.pump();
     }
 
     pub(super) fn draw(&mut self, scene: &mut Scene) {

@@ -3,10 +3,9 @@
 mod routes;
 mod standalone;
 
-use std::fmt::Write;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -16,7 +15,8 @@ use midlane_net::{now, random_bytes};
 use midlane_sync::{Relay, RelayCounts, RelayOptions};
 pub use standalone::{RelayBuilder, RelayServer};
 
-use crate::ServerError;
+use crate::metrics::Figures;
+use crate::{ServerError, lock};
 
 /// The most WebRTC and WebSocket peers at once.
 const MOST_PEERS: usize = 4096;
@@ -41,42 +41,17 @@ struct Shared {
     is_stopping: AtomicBool,
 }
 
-impl Shared {
-    fn counts(&self) -> RelayCounts {
-        *self.counts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// In Prometheus's text format.
-    fn metrics(&self) -> String {
-        let counts = self.counts();
-        let mut text = String::new();
-        for (name, value, help) in [
-            ("rooms", counts.rooms as u64, "Open rooms."),
-            ("members", counts.members as u64, "Open links."),
-            ("forwarded_total", counts.forwarded, "Datagrams passed between members."),
-            ("forwarded_bytes_total", counts.forwarded_bytes, "Their bytes, with headers."),
-            ("over_quota_total", counts.over_quota, "Datagrams dropped for their sender's quota."),
-            ("strays_total", counts.strays, "Datagrams dropped for being no member's."),
-        ] {
-            let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
-            let name = format!("midlane_relay_{name}");
-            _ = writeln!(text, "# HELP {name} {help}\n# TYPE {name} {kind}\n{name} {value}");
-        }
-        text
-    }
-}
-
 /// A relay's loop, on its thread. Dropping it closes every room.
 pub(crate) struct Running {
     shared: Arc<Shared>,
-    thread: Option<JoinHandle<()>>,
+    thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Running {
     pub(crate) fn start(ip: std::net::IpAddr, settings: Settings) -> Result<Self, ServerError> {
         let address = SocketAddr::new(ip, settings.udp_port);
         let hub = Hub::bind(address, MOST_PEERS).map_err(|cause| ServerError::Bind {
-            protocol: "the relay's UDP",
+            protocol: "relay UDP",
             address,
             cause,
         })?;
@@ -93,20 +68,43 @@ impl Running {
                 tracing::error!(%error, "the relay cannot wait on its socket");
             }
         })?;
-        Ok(Self { shared, thread: Some(thread) })
+        Ok(Self { shared, thread: Some(thread).into() })
     }
 
     pub(crate) fn router(&self) -> Router {
         routes::router(self.shared.clone())
     }
+
+    fn counts(&self) -> RelayCounts {
+        *lock(&self.shared.counts)
+    }
+
+    pub(crate) fn metrics(&self) -> String {
+        let RelayCounts { rooms, members, forwarded, forwarded_bytes, over_quota, strays, .. } =
+            self.counts();
+        Figures(&[
+            ("relay_rooms", "Open rooms of peers.", rooms as u64),
+            ("relay_members", "Open links to the relay.", members as u64),
+            ("relay_forwarded_total", "Datagrams passed between members.", forwarded),
+            ("relay_forwarded_bytes_total", "Their bytes, with headers.", forwarded_bytes),
+            ("relay_over_quota_total", "Datagrams dropped for their sender's quota.", over_quota),
+            ("relay_strays_total", "Datagrams dropped for being no member's.", strays),
+        ])
+        .to_string()
+    }
+
+    /// Closes every room, and waits until their members have been told.
+    pub(crate) fn stop(&self) {
+        self.shared.is_stopping.store(true, Ordering::Relaxed);
+        self.shared.door.wake();
+        // A thread that panicked has already said why.
+        lock(&self.thread).take().map(JoinHandle::join);
+    }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.shared.is_stopping.store(true, Ordering::Relaxed);
-        self.shared.door.wake();
-        // A thread that panicked has already said why.
-        self.thread.take().map(JoinHandle::join);
+        self.stop();
     }
 }
 
@@ -123,7 +121,7 @@ fn run(mut hub: Hub, mut relay: Relay, shared: &Shared) -> std::io::Result<()> {
         while let Some((to, datagram)) = relay.poll_datagram(at) {
             hub.send(to, datagram);
         }
-        *shared.counts.lock().unwrap_or_else(PoisonError::into_inner) = relay.counts();
+        *lock(&shared.counts) = relay.counts();
         if stop_at.is_some_and(|stop_at| at >= stop_at) {
             return Ok(());
         }

@@ -3,16 +3,17 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use axum::body::Body;
+use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
-use axum::extract::{DefaultBodyLimit, State};
 use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use midlane_net::protocol::{RELAY_PATH, RelayInfo, WEBRTC_PATH, WEBSOCKET_PATH};
 
 use super::Shared;
-use crate::http::{Reached, Refused, json};
+use crate::http::{Answer, Reached, read_body, reply};
 use crate::limits::OFFER_BODY_BYTES;
 use crate::websocket;
 
@@ -23,8 +24,6 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         .route(RELAY_PATH, get(find))
         .route(&format!("{RELAY_PATH}{WEBRTC_PATH}"), post(webrtc))
         .route(&format!("{RELAY_PATH}{WEBSOCKET_PATH}"), get(websocket))
-        .route(&format!("{RELAY_PATH}/metrics"), get(metrics))
-        .layer(DefaultBodyLimit::max(OFFER_BODY_BYTES))
         .with_state(shared)
 }
 
@@ -32,24 +31,17 @@ fn udp_address(relay: &Shared, reached: Reached) -> SocketAddr {
     relay.public_udp.unwrap_or((reached.0.ip().to_canonical(), relay.udp_address.port()).into())
 }
 
-async fn find(State(relay): Relay, Extension(reached): Extension<Reached>) -> Response {
-    let info = RelayInfo::new(udp_address(&relay, reached));
-    json(serde_json::to_string(&info).expect("an address is a string"))
+async fn find(State(relay): Relay, Extension(reached): Extension<Reached>) -> Answer {
+    reply(&RelayInfo::new(udp_address(&relay, reached)))
 }
 
-async fn webrtc(
-    State(relay): Relay,
-    Extension(reached): Extension<Reached>,
-    offer: String,
-) -> Result<Response, Refused> {
-    let answer = relay.door.accept_webrtc(&offer, udp_address(&relay, reached))?;
+async fn webrtc(State(relay): Relay, Extension(reached): Extension<Reached>, body: Body) -> Answer {
+    let offer = read_body(body, OFFER_BODY_BYTES).await?;
+    let answer =
+        relay.door.accept_webrtc(&String::from_utf8_lossy(&offer), udp_address(&relay, reached))?;
     Ok(([(header::CONTENT_TYPE, "application/sdp")], answer).into_response())
 }
 
-async fn websocket(State(relay): Relay, upgrade: WebSocketUpgrade) -> Result<Response, Refused> {
+async fn websocket(State(relay): Relay, upgrade: WebSocketUpgrade) -> Answer {
     Ok(websocket::accept(upgrade, &relay.door)?)
-}
-
-async fn metrics(State(relay): Relay) -> Response {
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], relay.metrics()).into_response()
 }

@@ -3,12 +3,11 @@
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
-use std::thread::{self, JoinHandle};
 
 use midlane_sync::{RelayCounts, RelayOptions};
-use tokio::sync::oneshot;
 
 use super::{Running, Settings};
+use crate::executor::Executor;
 use crate::{ServerError, files, http};
 
 /// The settings of a [`RelayServer`] that has not started yet.
@@ -43,7 +42,7 @@ impl RelayBuilder {
         Self { options, ..self }
     }
 
-    /// Binds both ports and starts two threads.
+    /// Binds both ports and starts its threads.
     ///
     /// # Errors
     /// If a port cannot be had.
@@ -59,18 +58,13 @@ impl RelayBuilder {
         let router = relay.router().merge(files::router(web_dir.as_deref()));
         let address = listener.local_addr()?;
 
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        let (stop, stopped) = oneshot::channel::<()>();
-        let thread = thread::Builder::new().name("relay-http".into()).spawn(move || {
-            runtime.block_on(async {
-                tokio::select! {
-                    () = http::serve(listener, router) => {}
-                    _ = stopped => {}
-                }
-            });
+        let executor = Executor::start()?;
+        executor.wait(async move {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            tokio::spawn(http::serve(listener, router));
+            Ok::<_, ServerError>(())
         })?;
-        Ok(RelayServer { address, relay, _http: Http(Some((stop, thread))) })
+        Ok(RelayServer { address, relay, _executor: executor })
     }
 }
 
@@ -85,7 +79,7 @@ pub struct RelayServer {
     address: SocketAddr,
     /// Dropped first, so that its last words still reach the WebSockets.
     relay: Running,
-    _http: Http,
+    _executor: Executor,
 }
 
 impl RelayServer {
@@ -109,23 +103,12 @@ impl RelayServer {
 
     /// What it holds, and has done.
     pub fn counts(&self) -> RelayCounts {
-        self.relay.shared.counts()
+        self.relay.counts()
     }
 }
 
 impl fmt::Debug for RelayServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RelayServer").field("address", &self.address).finish_non_exhaustive()
-    }
-}
-
-struct Http(Option<(oneshot::Sender<()>, JoinHandle<()>)>);
-
-impl Drop for Http {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.0.take() {
-            drop(stop);
-            thread.join().ok();
-        }
     }
 }

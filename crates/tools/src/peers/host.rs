@@ -14,7 +14,7 @@ use midlane_world::{Game, ModeKind, Setup};
 use super::member::Flags;
 use crate::Cli;
 use crate::failure::Failure;
-use crate::play::{qr_code, reachable_from_outside};
+use crate::play::{outside, qr_code};
 use crate::room::RoomFlags;
 use crate::serve::{folder, ip_address};
 
@@ -170,9 +170,4 @@ impl Host {
         }
         text
     }
-}
-
-/// Where another device is likeliest to find what is bound to `address`.
-fn outside(address: SocketAddr) -> Option<SocketAddr> {
-    reachable_from_outside(address.ip()).first().map(|&ip| SocketAddr::new(ip, address.port()))
 }
