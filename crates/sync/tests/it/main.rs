@@ -1,4 +1,4 @@
-//! The dedicated model, tried through a small game on a simulated network.
+//! The sync models, tried through small games on a simulated network.
 
 extern crate midlane_world as midlane;
 
@@ -8,6 +8,7 @@ mod duel;
 mod events;
 mod inputs;
 mod mesh;
+mod models;
 mod picture;
 mod prediction;
 mod recorded;
