@@ -19,7 +19,8 @@ pub(crate) const MOST_EVENTS: usize = 64;
 #[expect(clippy::large_enum_variant, reason = "a client reads one or two in a match")]
 pub(crate) enum Control {
     Welcome(Welcome),
-    Over(Outcome),
+    /// The match has ended, after this tick.
+    Over(Outcome, Tick),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,8 +48,9 @@ impl Control {
                 out.bits(late_ticks.into(), 8);
                 out.flag(rewinds);
             }
-            Self::Over(outcome) => {
+            Self::Over(outcome, last) => {
                 out.number(1, 0);
+                out.bits(last.0.into(), 32);
                 let winner = if let Outcome::Won(team) = outcome { Some(team) } else { None };
                 optional(&mut out, winner, |out, team| out.bits(team.0.into(), 8));
             }
@@ -74,8 +76,12 @@ impl Control {
                 Ok(Self::Welcome(Welcome { setup, seat, late_ticks, rewinds }))
             }
             1 => {
+                let last = Tick(input.bits(32)?);
                 let winner = read_optional(input, |input| input.bits(8))?;
-                Ok(Self::Over(winner.map_or(Outcome::Draw, |team| Outcome::Won(Team(team as u8)))))
+                Ok(Self::Over(
+                    winner.map_or(Outcome::Draw, |team| Outcome::Won(Team(team as u8))),
+                    last,
+                ))
             }
             _ => Err(Malformed),
         }

@@ -5,6 +5,8 @@ use core::time::Duration;
 use super::arrivals::ACK_DELAY;
 
 const MILLION: u32 = 1_000_000;
+/// How far above twice the usual round trip a sample is doubted, and for how long.
+const FREAK: Duration = Duration::from_millis(500);
 
 /// The round trip, smoothed as in RFC 6298.
 pub(super) struct RoundTrip {
@@ -14,12 +16,23 @@ pub(super) struct RoundTrip {
     /// small while a queue fills.
     pub(super) jitter: Duration,
     latest: Option<Duration>,
+    /// When the first of an unbroken run of freak samples came.
+    freak_since: Option<Duration>,
 }
 
 impl RoundTrip {
     /// Starts from a guess, which the first sample replaces.
     pub(super) fn new(guess: Duration) -> Self {
-        Self { smoothed: guess, deviation: guess / 8, jitter: Duration::ZERO, latest: None }
+        let (deviation, jitter) = (guess / 8, Duration::ZERO);
+        Self { smoothed: guess, deviation, jitter, latest: None, freak_since: None }
+    }
+
+    /// Whether a sample tells of the path. A device that wakes finds acknowledgements that have lain
+    /// in its socket all the while, so one far above the rest counts only once such have kept coming.
+    pub(super) fn believes(&mut self, now: Duration, rtt: Duration) -> bool {
+        let is_freak = self.latest.is_some() && rtt > self.smoothed * 2 + FREAK;
+        self.freak_since = self.freak_since.or(Some(now)).filter(|_| is_freak);
+        self.freak_since.is_none_or(|since| now >= since + FREAK)
     }
 
     pub(super) fn sample(&mut self, rtt: Duration) {

@@ -120,8 +120,8 @@ impl Connection {
         let mut measured = false;
         for number in self.flight.named_by(ack)? {
             let Some((sent, newest)) = self.flight.acknowledge(number) else { continue };
-            if newest && ack.delay_ms < MAX_SHORT {
-                let rtt = now.saturating_sub(sent.at + Duration::from_millis(ack.delay_ms as u64));
+            let rtt = now.saturating_sub(sent.at + Duration::from_millis(ack.delay_ms as u64));
+            if newest && ack.delay_ms < MAX_SHORT && self.rtt.believes(now, rtt) {
                 self.rtt.sample(rtt);
                 self.throttle.on_rtt(now, rtt);
                 measured = true;

@@ -166,7 +166,7 @@ impl<G: Game> Broadcast<G> {
     ) {
         self.send(now, last, feedback, Channel::Unordered, outlet);
         if let Some(outcome) = last.outcome() {
-            let over = Control::Over(outcome).to_bytes();
+            let over = Control::Over(outcome, last.tick()).to_bytes();
             self.streams.iter().for_each(|stream| outlet(stream.peer, Channel::Ordered, &over));
         }
     }

@@ -149,10 +149,10 @@ impl<G: Game> Peer<G> {
         // The roster reaches every player before the leader's input for `from` does, so all agree
         // on that tick. It lies a round trip further, for the newcomer's first input to be in time.
         let horizon =
-            if let Play::Stepped(stepped) = &self.play { stepped.horizon() } else { None };
+            if let Play::Stepped(stepped) = &self.play { stepped.horizon(seat) } else { None };
         let rtt = council.others().chain([member]).map(|each| post.rtt(each)).max().unwrap_or(0);
         let margin = (rtt / micros(self.party.setup.tick_length())).min(64) as u32 + 3;
-        let from = horizon.filter(|horizon| horizon.since(has) > 0).unwrap_or(has) + margin;
+        let from = horizon.unwrap_or(has) + margin;
         self.publish(council.roster.with(member, seat, has, from), self.play.tails());
     }
 

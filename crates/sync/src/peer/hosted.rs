@@ -192,7 +192,9 @@ impl<G: Game> Hosted<G> {
             return Ok(());
         }
         match Control::read(bytes)? {
-            Control::Over(outcome) => replica.into_iter().for_each(|it| it.outcome = Some(outcome)),
+            Control::Over(outcome, last) => {
+                replica.into_iter().for_each(|it| it.finish(outcome, last))
+            }
             Control::Welcome(welcome) => {
                 let mut new = Replica::new(&self.game, &welcome, self.options.clone());
                 if let Some(mut old) = self.replica.take() {

@@ -52,6 +52,8 @@ pub(crate) struct Replica<G: Game> {
     /// Whether the newest snapshot is yet to be reconciled with or, by a spectator, acknowledged.
     is_behind: bool,
     pub(crate) outcome: Option<Outcome>,
+    /// The last tick of a match that has ended, until its snapshot has come.
+    last_tick: Option<Tick>,
     pub(crate) stats: Stats,
     /// The ticks and the late inputs that were counted under earlier hosts.
     inherited: (u64, u64),
@@ -75,6 +77,7 @@ impl<G: Game> Replica<G> {
             playback: None,
             is_behind: false,
             outcome: None,
+            last_tick: None,
             stats: Stats::default(),
             inherited: (0, 0),
             insight: Insight::default(),
@@ -135,6 +138,11 @@ impl<G: Game> Replica<G> {
         Ok(())
     }
 
+    /// Takes the news that the match has ended after the tick `last`.
+    pub(crate) fn finish(&mut self, outcome: Outcome, last: Tick) {
+        (self.outcome, self.last_tick) = (Some(outcome), Some(last));
+    }
+
     fn take_events(&mut self) {
         for &emitted @ Emitted { source, event, .. } in &self.history.events {
             let predictor = self.predictor.as_ref().filter(|_| !source.is_none());
@@ -187,6 +195,11 @@ impl<G: Game> Replica<G> {
         match (&mut self.predictor, &mut self.clock) {
             _ if self.outcome.is_some() => {
                 self.reconcile();
+                // What was predicted beyond the end will never happen.
+                let newest = self.snapshot()?.header.tick;
+                if self.last_tick.take_if(|last| *last == newest).is_some() {
+                    self.events.restart(newest);
+                }
                 return None;
             }
             (Some(predictor), Some(clock)) => {

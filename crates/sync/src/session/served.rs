@@ -68,8 +68,8 @@ impl<G: Game> Served<G> {
                             *replica = Some(Replica::new(game, &welcome, options.clone()));
                             Ok(())
                         }
-                        (Control::Over(outcome), Some(replica)) => {
-                            replica.outcome = Some(outcome);
+                        (Control::Over(outcome, last), Some(replica)) => {
+                            replica.finish(outcome, last);
                             Ok(())
                         }
                         _ => Err(Malformed),

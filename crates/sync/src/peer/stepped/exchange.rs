@@ -40,7 +40,7 @@ pub(super) struct Exchange<I> {
     pub(super) pace: Pace,
     /// The first tick that takes this player's input, and the last that has one.
     from: Tick,
-    pub(super) made: Tick,
+    made: Tick,
     others: BTreeMap<Member, Other>,
     frame: Frame<I>,
 }
@@ -97,6 +97,13 @@ impl<I: State> Exchange<I> {
                 lag: (post.rtt(place.member) / 2 / tick_length) as u32 + 1,
             });
         }
+    }
+
+    /// The last tick that is spoken for in `seat`: anyone may confirm it without hearing more from
+    /// this peer, or the seat's last player has left an input for it.
+    pub(super) fn horizon(&self, seat: Seat, confirmed: Tick) -> Tick {
+        let left = self.log.newest(seat, confirmed);
+        if left.since(self.made) > 0 { left } else { self.made }
     }
 
     /// The inputs that any player may still lack.

@@ -39,6 +39,12 @@ impl<I: State> Log<I> {
         }
     }
 
+    /// The last tick that has an input for `seat`, or `confirmed` if that is later.
+    pub(super) fn newest(&self, seat: Seat, confirmed: Tick) -> Tick {
+        let mut ticks = (1..=REACH).rev().map(|ahead| confirmed + ahead);
+        ticks.find(|&tick| self.get(seat, tick).is_some()).unwrap_or(confirmed)
+    }
+
     /// Makes `frame` that of `tick`, and says whether it is final. A player whose input has not come
     /// is taken to hold the last one. The seats of bots are left empty.
     pub(super) fn fill(

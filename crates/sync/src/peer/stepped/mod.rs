@@ -134,9 +134,10 @@ impl<G: Game> Stepped<G> {
         }
     }
 
-    /// The last tick that anyone can confirm without hearing more from this peer.
-    pub(super) fn horizon(&self) -> Option<Tick> {
-        if let Source::Players(exchange) = &self.source { Some(exchange.made) } else { None }
+    /// The last tick that a new player in `seat` is too late for.
+    pub(super) fn horizon(&self, seat: Seat) -> Option<Tick> {
+        let Source::Players(exchange) = &self.source else { return None };
+        Some(exchange.horizon(seat, self.confirmed()?.tick()))
     }
 
     pub(super) fn handle_inputs(&mut self, from: Member, now: Micros, inputs: Inputs<G::Input>) {

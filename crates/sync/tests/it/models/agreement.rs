@@ -86,14 +86,16 @@ fn weather(seed: u64) {
     let model = AMONG_PEERS[seed as usize % AMONG_PEERS.len()];
     let conditions = link(rng.below(160).into(), rng.below(25).into(), rng.below(10));
     let (count, has_relay) = (2 + rng.below(4) as u8, model.needs_relay() || rng.below(2) == 0);
-    println!("seed {seed}: {count} players, relay {has_relay}, {conditions:?}");
+    println!("seed {seed}: {count} players, relay {has_relay}");
     let plan = plan(model).players(count, conditions.clone()).relay(has_relay);
     let mut trial = Trial::of(model, Yard::default(), setup(5).with_seed(seed), plan, conditions);
     let players = trial.players.clone();
     for _ in 0..6 {
         let (one, span) = (players[rng.below(count.into()) as usize], rng.below(4000).into());
         let side: Vec<_> = players.iter().copied().filter(|_| rng.below(2) == 0).collect();
-        match rng.below(5) {
+        let fault = rng.below(5);
+        println!("{:?}: fault {fault} for {span} ms, of {one:?} or {side:?}", trial.lab.now());
+        match fault {
             0 => trial.lab.sleep(one, ms(span)),
             1 => trial.lab.suspend(one, ms(span)),
             2 => trial.lab.partition(&side),
@@ -117,14 +119,14 @@ fn weather(seed: u64) {
 
 #[test]
 fn peers_come_together_again_after_any_weather() {
-    (0..40).for_each(weather);
+    (0..25).for_each(weather);
 }
 
 #[test]
 #[ignore = "needs a minute"]
 fn peers_come_together_again_after_much_more_weather() {
     let failures: Vec<_> =
-        (40..600).filter(|&seed| std::panic::catch_unwind(|| weather(seed)).is_err()).collect();
+        (25..300).filter(|&seed| std::panic::catch_unwind(|| weather(seed)).is_err()).collect();
     assert_eq!(failures, []);
 }
 

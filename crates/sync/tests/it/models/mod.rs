@@ -42,7 +42,6 @@ fn setup(seats: u32) -> Setup {
 
 /// A match of [`Yard`]. A failure's output names the model last.
 struct Trial {
-    model: Model,
     game: Arc<Yard>,
     lab: Lab<Yard>,
     /// The founders, by seat.
@@ -62,7 +61,7 @@ impl Trial {
         let game = Arc::new(game);
         let mut lab = Lab::with_plan(game.clone(), setup, plan).unwrap();
         lab.run(ms(2000));
-        Self { model, game, players: lab.players(), lab, conditions }
+        Self { game, players: lab.players(), lab, conditions }
     }
 
     fn run(&mut self, millis: u64) {
@@ -140,6 +139,10 @@ impl Trial {
     /// Nothing has diverged or leaked, and the recorded frames alone lead to the match as it stands.
     #[track_caller]
     fn assert_sound(mut self) {
+        for player in self.lab.players() {
+            let found = self.lab.session_mut(player).poll_divergence();
+            assert!(found.is_none(), "{player:?}: {found:?}");
+        }
         assert_eq!((self.lab.desyncs(), self.lab.hidden_leaks()), (0, 0));
         for player in self.lab.players() {
             assert_eq!(self.lab.session(player).malformed_messages(), 0, "{player:?}");

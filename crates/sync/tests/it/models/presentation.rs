@@ -68,7 +68,7 @@ fn a_wrong_guess_of_another_players_event_is_cancelled() {
 
 #[test]
 fn every_prediction_gets_one_verdict_through_a_change_of_host_and_a_rejoin() {
-    for &model in AMONG_PEERS {
+    for model in LIVE {
         let game = Yard { ticks: 900, ..Yard::default() };
         let mut trial =
             Trial::of(model, game, setup(3), plan(model).players(3, good_link()), good_link());
