@@ -24,6 +24,7 @@ mod nav;
 mod peers;
 mod play;
 mod release;
+mod replay;
 mod report;
 mod room;
 mod serve;
@@ -68,6 +69,9 @@ enum Command {
     Games(peers::Games),
     /// Play a whole match over a simulated network, in virtual time
     Lab(lab::Options),
+    /// Describe, verify, compare and watch recorded matches
+    #[command(subcommand)]
+    Replay(replay::Command),
     /// Bake, query and draw navigation meshes
     #[command(subcommand)]
     Nav(nav::Command),
@@ -131,6 +135,7 @@ impl<G: Game> Cli<G> {
             Command::Join(options) => options.run(self),
             Command::Games(options) => options.run::<G>(),
             Command::Lab(options) => lab::run(self.game, options),
+            Command::Replay(command) => replay::run(self, command),
             Command::Nav(command) => nav::run(command),
         }
     }

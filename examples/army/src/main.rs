@@ -1,5 +1,8 @@
-//! The engine's commands, for Army.
+//! The engine's commands, for Army. To play: `host --model lockstep --window`.
+
+mod screen;
 
 fn main() -> std::process::ExitCode {
-    midlane::tools::Cli::new(army::Army(10_000)).run()
+    let window = |online| midlane::client::play("Army", online, screen::Screen::new());
+    midlane::tools::Cli::new(army::Army(10_000)).window(window).run()
 }

@@ -12,6 +12,7 @@ mod overlay;
 #[cfg_attr(target_arch = "wasm32", path = "page/mod.rs")]
 mod platform;
 mod player;
+mod replay_bar;
 mod ui;
 
 use std::sync::Arc;

@@ -133,6 +133,7 @@ impl<G: Game> Player<G> {
         let _span = Span::enter("draw overlay");
         self.view.draw_overlay(self.picture.as_ref(), &mut frame);
         frame.set_clip(None);
+        frame.draw_replay_bar();
         frame.wishes.is_profiling ^= frame.is_typed(Key::Function(3));
         if let Some(chosen) = frame.memory.chosen_rect() {
             let ring =
