@@ -1,19 +1,19 @@
 //! Keeps the players of a [`Game`] in step across a network.
 //!
-//! In the dedicated model a [`Node`] decides every match, and each player's [`Session`] predicts
-//! its own entities and interpolates the rest. Neither holds a socket or a clock, so a [`Lab`] can
-//! run both, and a bad network between them, in a test:
+//! Each player has a [`Session`], under any live [`Model`]. In the dedicated model a [`Node`] decides
+//! the match; in the others the members of a [`mesh`] play it among themselves. None of these holds a
+//! socket or a clock, so a [`Lab`] can run them, and a bad network between them, in a test:
 //!
 //! ```
 //! # use std::time::Duration;
 //! # use midlane_link::sim::Conditions;
-//! # use midlane_sync::{Lab, RoomOptions, SessionOptions};
-//! # use midlane_world::{Game, Seat, Setup};
-//! fn nothing_leaks_in_a_subway(game: impl Game) -> Result<(), Box<dyn std::error::Error>> {
-//!     let mut lab = Lab::new(game, Setup::new(2)?, RoomOptions::default());
-//!     lab.join(Some(Seat(0)), Conditions::preset("subway")?, SessionOptions::default());
+//! # use midlane_sync::{Lab, Model, Plan};
+//! # use midlane_world::{Game, Setup};
+//! fn peers_agree_in_a_subway(game: impl Game) -> Result<(), Box<dyn std::error::Error>> {
+//!     let plan = Plan::new(Model::Rollback).players(2, Conditions::preset("subway")?);
+//!     let mut lab = Lab::with_plan(game, Setup::new(2)?, plan)?;
 //!     lab.run(Duration::from_secs(60));
-//!     assert_eq!(lab.hidden_leaks(), 0);
+//!     assert_eq!(lab.desyncs(), 0);
 //!     Ok(())
 //! }
 //! ```

@@ -9,11 +9,12 @@ use crate::mesh::MeshError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// No snapshot has arrived yet.
+    /// There is nothing to show yet.
     Connecting,
     /// The match is on.
     Playing,
-    /// Nothing has arrived for a second. The seat is held, and play goes on if the link comes back.
+    /// Nothing has arrived for a second, or a peer is finding its way back into the match. The seat
+    /// is held, and play goes on if the link comes back.
     Stalled,
     /// The match has ended.
     Finished(Outcome),

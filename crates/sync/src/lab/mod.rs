@@ -3,6 +3,7 @@
 mod auditor;
 mod device;
 mod faults;
+mod findings;
 mod hub;
 mod peers;
 mod plan;
@@ -15,7 +16,7 @@ use midlane_link::{
     sim::{Conditions, Host, Network},
 };
 use midlane_math::Rng;
-use midlane_world::{Game, Outcome, Seat, Setup, Simulation, Tick};
+use midlane_world::{Game, Seat, Setup, Simulation, Tick};
 
 pub use self::plan::Plan;
 use self::{
@@ -24,10 +25,9 @@ use self::{
     hub::{Dedicated, Hub},
 };
 use crate::{
-    Model, Relay, RelayOptions, Revision, Room, RoomOptions, Session, SessionOptions, Unplayable,
+    Model, Relay, RelayOptions, Revision, RoomOptions, Session, SessionOptions, Unplayable,
     mesh::{MOST_MEMBERS, Member},
     peer::Peer,
-    time::{duration, micros},
 };
 
 /// The network's first host is the server or relay, and the devices follow in order.
@@ -198,65 +198,6 @@ impl<G: Game> Lab<G> {
         self.now - self.started_at
     }
 
-    /// The match as it has been decided: by the server or, among peers, by the
-    /// [leader](Self::leader). It is there after the match has ended, too.
-    pub fn server(&self) -> &Simulation<G> {
-        match &self.hub {
-            Hub::Server(server) => server.room().simulation(),
-            _ => {
-                self.leader().and_then(|it| self.session(it).confirmed()).unwrap_or(&self.unstarted)
-            }
-        }
-    }
-
-    /// The peer that has most lately come to lead the match or, until it has a successor, that was
-    /// furthest into it. None on a server.
-    pub fn leader(&self) -> Option<Player> {
-        let claim = |(index, device): (usize, &Device<G>)| {
-            let peer = device.session.peer()?;
-            let ticks = peer.confirmed()?.tick().since(self.setup.start());
-            Some((peer.term_as_leader(), ticks, core::cmp::Reverse(index)))
-        };
-        let claims = self.devices.iter().enumerate().filter_map(claim);
-        claims.max().map(|(.., index)| Player(index.0))
-    }
-
-    /// How the match ended, once it has.
-    pub fn outcome(&self) -> Option<Outcome> {
-        match &self.hub {
-            Hub::Server(server) => server.room().outcome(),
-            _ => self.session(self.leader()?).confirmed()?.outcome(),
-        }
-    }
-
-    /// A dedicated server's room, also after it has closed.
-    pub fn room(&self) -> &Room<G> {
-        let Hub::Server(server) = &self.hub else { panic!("{NO_SERVER}") };
-        server.room()
-    }
-
-    /// Ends the match where it stands, and gives the replay of its server or leader, if the plan's
-    /// [`RoomOptions::record`] asked for one.
-    pub fn finish_replay(&mut self) -> Option<Vec<u8>> {
-        let replay = match (self.leader(), &mut self.hub) {
-            (_, Hub::Server(server)) => {
-                server.close();
-                let rest = server.room_mut().poll_replay().unwrap_or_default();
-                [&server.replay[..], &rest].concat()
-            }
-            (leader, _) => self.finish_replay_of(leader?)?,
-        };
-        Some(replay).filter(|replay| !replay.is_empty())
-    }
-
-    /// Closes a peer's session, and gives what it has recorded.
-    pub fn finish_replay_of(&mut self, player: Player) -> Option<Vec<u8>> {
-        self.session_mut(player).close();
-        let Device { session, replay, .. } = &mut self.devices[player.0];
-        replay.extend(session.poll_replay().unwrap_or_default());
-        Some(replay.clone()).filter(|replay| !replay.is_empty())
-    }
-
     /// One client.
     pub fn session(&self, player: Player) -> &Session<G> {
         &self.devices[player.0].session
@@ -267,31 +208,6 @@ impl<G: Game> Lab<G> {
         let device = &mut self.devices[player.0];
         device.is_roused |= device.session.mesh().is_some();
         &mut device.session
-    }
-
-    /// Exactly how far `player`'s simulation is ahead of a dedicated server's now, which a real client
-    /// can only estimate. None before its first snapshot, and among peers.
-    pub fn lead(&self, player: Player) -> Option<Duration> {
-        let Hub::Server(server) = &self.hub else { return None };
-        let next = self.server().tick() + 1;
-        let server_lead = micros(self.now) - micros(server.room().0.next_wake());
-        let device = &self.devices[player.0];
-        let lead = device.session.replica()?.lead_over(next, device.clock(self.now))?;
-        Some(duration(lead - server_lead))
-    }
-
-    /// How many entities, fields, references and events players have decoded from snapshots and had
-    /// no right to know. Input sync has no snapshots, and no secrets.
-    pub fn hidden_leaks(&self) -> u64 {
-        self.auditor.as_ref().map_or(0, |auditor| auditor.leaks)
-    }
-
-    /// How many snapshots, as players decoded them, did not hash to their sender's view of that tick,
-    /// and how many of the hashes that peers compared were different.
-    pub fn desyncs(&self) -> u64 {
-        let peers = self.devices.iter().filter_map(|device| device.session.stats());
-        peers.map(|stats| stats.desyncs).sum::<u64>()
-            + self.auditor.as_ref().map_or(0, |it| it.desyncs)
     }
 
     fn dedicated(&mut self) -> &mut Dedicated<G> {

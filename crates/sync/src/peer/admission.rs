@@ -21,6 +21,8 @@ use crate::{
 };
 
 const HELLO_INTERVAL: Micros = 100 * MS;
+/// The least time between two snapshots for one member, each of which costs the leader a frame.
+const SNAPSHOT_INTERVAL: Micros = 500 * MS;
 /// For how long after its holder would have been dropped a member insists on one seat. That holder
 /// may be this player's own crashed process.
 const INSISTENCE: Micros = 2000 * MS;
@@ -36,6 +38,7 @@ pub(super) struct Knock {
 /// A member whose hello this peer has answered.
 pub(super) struct Guest {
     attempt: u32,
+    answered_at: Micros,
     /// False once it has a seat, or has been dismissed.
     is_watching: bool,
 }
@@ -111,7 +114,10 @@ impl<G: Game> Peer<G> {
             return;
         }
         if is_new {
-            self.guests.insert(from, Guest { attempt, is_watching: true });
+            if guest.is_some_and(|guest| post.now - guest.answered_at < SNAPSHOT_INTERVAL) {
+                return;
+            }
+            self.guests.insert(from, Guest { attempt, answered_at: post.now, is_watching: true });
             post.send([from], &Message::Roster(council.roster.clone(), Tails::default()));
         }
         let seat = council.roster.free_seat(wish, self.party.setup.seats());
@@ -124,10 +130,10 @@ impl<G: Game> Peer<G> {
             }
             Play::Stepped(stepped) if is_new => {
                 stepped.confirmed().into_iter().for_each(|last| chronicle.show(from, last, post));
-                if self.party.model != Model::RelayedLockstep {
-                    chronicle.followers.insert(from);
-                }
-                Ok(None)
+                // A relay waits for no one, so there the newcomer need not catch up first.
+                let is_relayed = self.party.model == Model::RelayedLockstep;
+                chronicle.followers.extend((!is_relayed).then_some(from));
+                Ok(seat.filter(|_| is_relayed))
             }
             _ => Ok(seat.filter(|_| is_ready)),
         };
@@ -151,7 +157,8 @@ impl<G: Game> Peer<G> {
         let horizon =
             if let Play::Stepped(stepped) = &self.play { stepped.horizon(seat) } else { None };
         let rtt = council.others().chain([member]).map(|each| post.rtt(each)).max().unwrap_or(0);
-        let margin = (rtt / micros(self.party.setup.tick_length())).min(64) as u32 + 3;
+        let trip = (rtt / micros(self.party.setup.tick_length())).min(64) as u32;
+        let margin = trip.saturating_sub(self.party.window_ticks() / 2) + 3;
         let from = horizon.unwrap_or(has) + margin;
         self.publish(council.roster.with(member, seat, has, from), self.play.tails());
     }

@@ -203,7 +203,7 @@ impl<G: Game> Peer<G> {
             }
         };
         self.knock = None;
-        if !is_well || (before.is_none() && self.is_hidden) {
+        if !is_well {
             self.resign();
         }
     }

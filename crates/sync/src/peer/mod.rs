@@ -10,7 +10,9 @@ mod council;
 mod hosted;
 mod inbox;
 mod message;
+mod outlook;
 mod party;
+mod play;
 mod post;
 mod roster;
 mod state;
@@ -20,7 +22,7 @@ use core::time::Duration;
 use std::{collections::BTreeMap, sync::Arc};
 
 use midlane_link::Channel;
-use midlane_world::{Game, Outcome, Seat, Setup, Simulation, Tick, World, wire::most_image_bytes};
+use midlane_world::{Game, World, wire::most_image_bytes};
 
 use self::{
     admission::{Guest, Knock},
@@ -29,17 +31,17 @@ use self::{
     hosted::Hosted,
     message::Message,
     party::Wish,
+    play::Play,
     post::Post,
     roster::Roster,
     stepped::Stepped,
 };
 pub use self::{checks::Divergence, party::Party};
 use crate::{
-    Disconnect, Model, Notice, Stats, Status, Unplayable,
+    Disconnect, Stats, Status, Unplayable,
     mesh::{Member, Mesh},
-    replica::Replica,
-    session::{Ask, STALL},
-    time::{MS, Micros, duration, micros},
+    session::Ask,
+    time::{MS, Micros, micros},
 };
 
 /// The longest that a peer leaves its silences and deadlines unexamined.
@@ -81,11 +83,6 @@ struct Common<G: Game> {
     council: Council,
     chronicle: Chronicle<G>,
     stats: Stats,
-}
-
-enum Play<G: Game> {
-    Hosted(Box<Hosted<G>>),
-    Stepped(Box<Stepped<G>>),
 }
 
 impl<G: Game> Peer<G> {
@@ -136,6 +133,7 @@ impl<G: Game> Peer<G> {
             return;
         }
         self.govern();
+        self.step_down_if_hidden();
         let hurries = self.wants_seat();
         match &mut self.play {
             Play::Hosted(hosted) => {
@@ -194,9 +192,16 @@ impl<G: Game> Peer<G> {
     }
 
     pub(crate) fn set_hidden(&mut self, is_hidden: bool) {
-        let was_hidden = core::mem::replace(&mut self.is_hidden, is_hidden);
-        // The last player has no one to hand the match to, and keeps it.
-        if is_hidden && !was_hidden && self.common.council.others().next().is_some() {
+        self.is_hidden = is_hidden;
+        self.step_down_if_hidden();
+    }
+
+    /// A player with no one to hand the match to keeps it.
+    fn step_down_if_hidden(&mut self) {
+        let Common { council, chronicle, .. } = &self.common;
+        let is_sole_holder = self.party.model.is_hosted() && council.is_leader();
+        let can_go_on = |member| !is_sole_holder || chronicle.followers.contains(&member);
+        if self.is_hidden && council.place().is_some() && council.others().any(can_go_on) {
             self.resign();
         }
     }
@@ -208,184 +213,6 @@ impl<G: Game> Peer<G> {
             self.say_goodbye();
             self.common.post.mesh.close();
             self.closed = Some(reason);
-        }
-    }
-
-    pub(crate) fn status(&self) -> Status {
-        let (Common { council, post, .. }, stall) = (&self.common, micros(STALL));
-        let is_flowing = match &self.play {
-            Play::Hosted(hosted) => {
-                hosted.is_following() && council.silence(council.roster.leader(), post.now) <= stall
-            }
-            Play::Stepped(stepped) => {
-                stepped.is_following() && stepped.stalled_for(post.now) <= stall
-            }
-        };
-        match (self.outcome(), self.closed) {
-            (Some(outcome), _) => Status::Finished(outcome),
-            (_, Some(reason)) => Status::Closed(reason),
-            _ if self.present().is_none() => Status::Connecting,
-            _ if is_flowing && !self.wants_seat() && !council.is_adrift(post.now) => {
-                Status::Playing
-            }
-            _ => Status::Stalled,
-        }
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        match &self.play {
-            Play::Hosted(hosted) => hosted.outcome(),
-            Play::Stepped(stepped) => stepped.confirmed()?.outcome(),
-        }
-    }
-
-    /// A player is shown nothing before it has a seat, and so a fog.
-    fn is_blindfolded(&self) -> bool {
-        self.wants_seat() && self.seat().is_none() && self.outcome().is_none()
-    }
-
-    pub(crate) fn picture(&mut self, now: Duration) -> Option<&G::World> {
-        let is_blindfolded = self.is_blindfolded();
-        match &mut self.play {
-            _ if is_blindfolded => None,
-            Play::Hosted(hosted) => hosted.picture(now),
-            Play::Stepped(stepped) => stepped.picture(micros(now)),
-        }
-    }
-
-    pub(crate) fn present(&self) -> Option<(&G::World, Tick)> {
-        match &self.play {
-            _ if self.is_blindfolded() => None,
-            Play::Hosted(hosted) => hosted.present(),
-            Play::Stepped(stepped) => stepped.present().map(|it| (it.world(), it.tick())),
-        }
-    }
-
-    pub(crate) fn poll_event(&mut self) -> Option<Notice<G::Event>> {
-        match &mut self.play {
-            Play::Hosted(hosted) => hosted.replica.as_mut()?.poll_event(),
-            Play::Stepped(stepped) => stepped.poll_event(),
-        }
-    }
-
-    pub(crate) fn poll_divergence(&mut self) -> Option<Divergence<G>> {
-        self.common.chronicle.checks.found.pop_front()
-    }
-
-    pub(crate) fn poll_replay(&mut self) -> Option<Vec<u8>> {
-        self.common.chronicle.poll_replay()
-    }
-
-    pub(crate) fn next_wake(&self) -> Option<Duration> {
-        let tick = match &self.play {
-            Play::Hosted(hosted) => hosted.next_wake(&self.common),
-            Play::Stepped(stepped) => stepped.next_wake(),
-        };
-        let poll = self.updated_at.map_or(0, |last| last + POLL_INTERVAL);
-        let own = self.closed.is_none().then(|| duration(tick.map_or(poll, |tick| tick.min(poll))));
-        own.into_iter().chain(self.mesh().next_wake()).min()
-    }
-
-    pub(crate) fn seat(&self) -> Option<Seat> {
-        match &self.play {
-            Play::Hosted(hosted) => hosted.replica.as_ref()?.seat(),
-            Play::Stepped(stepped) => stepped.seat(),
-        }
-    }
-
-    pub(crate) fn stats(&self) -> Option<&Stats> {
-        match &self.play {
-            Play::Hosted(hosted) => hosted.replica.as_ref().map(|replica| &replica.stats),
-            Play::Stepped(_) => Some(&self.common.stats),
-        }
-    }
-
-    /// The link on which this peer's play depends most, with the traffic of them all.
-    pub(crate) fn link_stats(&self) -> midlane_link::Stats {
-        let (mesh, council) = (self.mesh(), &self.common.council);
-        let slowest = council.others().filter_map(|it| mesh.stats(it)).max_by_key(|link| link.rtt);
-        let mut stats = match self.party.model {
-            Model::RelayedLockstep => mesh.relay_stats(),
-            model if model.is_hosted() || council.place().is_none() => mesh.stats(self.leader()),
-            _ => slowest,
-        }
-        .unwrap_or_default();
-        (stats.sent.bytes, stats.received.bytes) = mesh.traffic();
-        stats
-    }
-
-    pub(crate) fn model(&self) -> Model {
-        self.party.model
-    }
-
-    pub(crate) fn setup(&self) -> &Setup {
-        &self.party.setup
-    }
-
-    pub(crate) fn confirmed(&self) -> Option<&Simulation<G>> {
-        self.play.confirmed()
-    }
-
-    pub(crate) fn leader(&self) -> Member {
-        self.common.council.roster.leader()
-    }
-
-    /// The term in which this peer leads, if it believes that it does.
-    pub(crate) fn term_as_leader(&self) -> Option<u32> {
-        let council = &self.common.council;
-        council.is_leader().then_some(council.roster.epoch.term)
-    }
-
-    pub(crate) fn players(&self) -> impl Iterator<Item = (Member, Seat)> {
-        self.common.council.roster.places.iter().map(|place| (place.member, place.seat))
-    }
-
-    pub(crate) fn replica(&self) -> Option<&Replica<G>> {
-        if let Play::Hosted(hosted) = &self.play { hosted.replica.as_ref() } else { None }
-    }
-
-    /// The match as its snapshots show it, on the host.
-    pub(crate) fn hosted(&self) -> Option<&Simulation<G>> {
-        if let Play::Hosted(hosted) = &self.play { hosted.shown() } else { None }
-    }
-
-    pub(crate) fn mesh(&self) -> &Mesh {
-        &self.common.post.mesh
-    }
-
-    pub(crate) fn mesh_mut(&mut self) -> &mut Mesh {
-        &mut self.common.post.mesh
-    }
-}
-
-impl<G: Game> Play<G> {
-    /// The whole match after its last final tick, if this peer holds it.
-    fn confirmed(&self) -> Option<&Simulation<G>> {
-        match self {
-            Self::Hosted(hosted) => hosted.confirmed(),
-            Self::Stepped(stepped) => stepped.confirmed(),
-        }
-    }
-
-    /// Whether the present leader has given it the match.
-    fn is_admitted(&self) -> bool {
-        match self {
-            Self::Hosted(hosted) => hosted.is_welcomed(),
-            Self::Stepped(stepped) => stepped.is_following(),
-        }
-    }
-
-    fn suspend(&mut self) {
-        match self {
-            Self::Hosted(hosted) => hosted.suspend(),
-            Self::Stepped(stepped) => stepped.suspend(),
-        }
-    }
-
-    fn tails(&self) -> message::Tails<G::Input> {
-        match self {
-            Self::Hosted(_) => message::Tails::default(),
-            Self::Stepped(stepped) => stepped.tails(),
         }
     }
 }
