@@ -1,12 +1,13 @@
 //! What scripts and rules ask to have done.
 
 use midlane_math::{Angle, Vec2};
-use midlane_world::Entity;
+use midlane_world::{Entity, State};
 
 use crate::{Kind, Pose, Slot, StatusId};
 
 /// What moves a unit against its will, from the weaker to the stronger.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
+#[repr(u8)]
 #[non_exhaustive]
 pub enum Force {
     /// Away from something.

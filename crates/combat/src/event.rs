@@ -1,6 +1,6 @@
 //! How the kit speaks with a game's own inputs and events.
 
-use midlane_world::{Entity, Game};
+use midlane_world::{Entity, Game, Variants};
 
 use crate::{CombatWorld, Force, Intent, Slot};
 
@@ -16,8 +16,9 @@ pub trait Rules: Game<World: CombatWorld> {
     }
 }
 
-/// Something to show once. A client predicts the first three for its own hero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Something to show once. A client predicts the first three for its own hero. A game with no
+/// events of its own can use `Tagged<Event>` as its event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Variants)]
 #[non_exhaustive]
 pub enum Event {
     /// The source, a hero, attacked, or his ability went off after its wind-up.

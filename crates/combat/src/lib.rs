@@ -86,6 +86,7 @@ extern crate midlane_world as midlane;
 
 mod aiming;
 mod codex;
+pub mod dojo;
 mod effect;
 mod event;
 mod intent;

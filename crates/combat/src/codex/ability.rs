@@ -154,6 +154,8 @@ pub struct Ability {
     pub level: u8,
     /// Whether it moves the hero, so that he cannot use it while rooted.
     pub moves: bool,
+    /// Where its file describes it.
+    pub(super) line: u32,
     pub(crate) walk_percent: u8,
     pub(crate) splash_percent: u8,
     pub(crate) affects: Affects,
@@ -165,7 +167,7 @@ impl Ability {
     pub(super) fn read(mut section: Section) -> Self {
         let it = &mut section;
         it.need("name", "an ability");
-        let name = it.text("name").inspect(|name| it.check_name(name)).unwrap_or_default();
+        let name = it.text("name").filter(|name| it.check_name(name)).unwrap_or_default();
         let (aim, shape) = (it.choice("aim", AIMS), it.choice("shape", SHAPES));
         if aim.is_some_and(|aim| aim != Aiming::None)
             || matches!(shape, Some(Shape::Line | Shape::Cone))
@@ -187,6 +189,7 @@ impl Ability {
             cost: it.whole("cost", 0..=32_000).unwrap_or(0),
             wind_up_ms: it.ms("wind_up_ms").unwrap_or(0),
             channel_ms,
+            line: it.line(),
             charges: it.whole("charges", 1..=9).unwrap_or(1),
             level: it.whole("level", 1..=u8::MAX).unwrap_or(1),
             moves: it.flag("moves") || shape == Some(Shape::Path),

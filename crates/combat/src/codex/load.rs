@@ -147,6 +147,7 @@ impl Hero {
     ) -> Vec<Arc<Script>> {
         let Self { def, things, constants } = self;
         let abilities: Vec<_> = def.abilities.iter().map(|it| it.name.clone()).collect();
+        let lines: Vec<_> = def.abilities.iter().map(|it| it.line).collect();
         let stem = format!("{HEROES}{}", def.name);
         let mut owners: Vec<(&str, Vec<Hook>, &mut Handlers)> = Vec::new();
         for ability in &mut def.abilities {
@@ -183,7 +184,9 @@ impl Hero {
             if is_whole && index < abilities.len() && !name.is_empty() && handlers.is_empty() {
                 let example = hooks[hooks.len() - 1].signature(name);
                 let cause = format!("{name:?} does nothing; add `{example} {{ }}` to {}", paths[0]);
-                errors.push(Error::new(cause).in_file(format_args!("{stem}.toml")));
+                errors.push(
+                    Error::new(cause).in_file(format_args!("{stem}.toml")).at_line(lines[index]),
+                );
             }
         }
         scripts

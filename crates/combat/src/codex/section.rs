@@ -23,7 +23,7 @@ pub(crate) fn choose<T: Copy>(what: &str, name: &str, options: &[(&str, T)]) -> 
 
 /// A parsed file, and where its faults go.
 pub(super) struct Document<'a> {
-    pub(super) path: &'a str,
+    path: &'a str,
     line_ends: Vec<usize>,
     table: DeTable<'a>,
     errors: &'a RefCell<Errors>,
@@ -89,21 +89,28 @@ impl<'a> Section<'a> {
         }
     }
 
+    /// The line of its head.
+    pub(super) fn line(&self) -> u32 {
+        self.document.line(self.offset)
+    }
+
     pub(super) fn has(&self, key: &str) -> bool {
         self.find(key).is_some()
     }
 
-    /// Notes a fault unless `name` can be part of the name of a script's function.
-    pub(super) fn check_name(&self, name: &str) {
+    /// Whether `name` can be part of the name of a script's function. If not, that is a fault.
+    pub(super) fn check_name(&self, name: &str) -> bool {
         let is_word = name.starts_with(|c: char| c.is_ascii_lowercase())
             && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
-        if !is_word || name.len() > MOST_NAME_BYTES {
+        let is_name = is_word && name.len() <= MOST_NAME_BYTES;
+        if !is_name {
             let rule = format!("at most {MOST_NAME_BYTES} small letters, digits and `_`");
             self.fault(
                 "name",
                 format_args!("{name:?} is no name; use {rule}, as in \"rake_hook\""),
             );
         }
+        is_name
     }
 
     pub(super) fn text(&mut self, key: &'a str) -> Option<&'a str> {
@@ -205,7 +212,7 @@ impl<'a> Section<'a> {
     pub(super) fn named(&mut self, key: &'a str) -> Vec<(&'a str, Self)> {
         let mut all = self.section(key);
         let named: Vec<_> = all.keys().into_iter().map(|name| (name, all.section(name))).collect();
-        named.iter().for_each(|(name, section)| section.check_name(name));
+        named.iter().for_each(|(name, section)| _ = section.check_name(name));
         named
     }
 

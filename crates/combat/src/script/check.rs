@@ -16,6 +16,9 @@ pub(super) const KEYWORDS: &[&str] = &[
     "loop", "return", "switch", "throw", "true", "try", "until", "while",
 ];
 
+/// Past this many faults a script is not looked at further, since each suggestion takes time.
+const MOST_FAULTS: usize = 100;
+
 struct Checker<'a> {
     context: &'a Context<'a>,
     /// The script's own functions, each with the number of its parameters.
@@ -70,6 +73,9 @@ impl Checker<'_> {
         let mut variables: BTreeSet<&str> = parameters.map(|token| &*token.text).collect();
         for (index, token) in tokens.iter().enumerate().skip(3) {
             let name = &*token.text;
+            if self.errors.len() >= MOST_FAULTS {
+                return;
+            }
             if token.sort != Sort::Word || KEYWORDS.contains(&name) {
                 continue;
             }

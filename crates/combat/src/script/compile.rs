@@ -13,7 +13,7 @@ use super::{
 };
 
 const MOST_BYTES: usize = 64 << 10;
-/// For one run of one handler. Journey's longest takes about a hundred.
+/// For one run of one handler.
 pub(super) const MOST_OPERATIONS: u64 = 10_000;
 pub(super) const MOST_ITEMS: usize = 256;
 /// Checked before anything else, since finding a call's arguments takes time for each level.
@@ -72,7 +72,9 @@ impl Script {
                 errors.push(Error::new(error.err_type()).at_line(line));
             }
         });
+        let heads = tokens.windows(2).filter(|pair| pair[0].is("fn"));
         Some(Self {
+            functions: heads.map(|pair| (pair[1].text.to_string(), pair[1].line)).collect(),
             path: path.into(),
             ast: ast.ok()?,
             engine,
@@ -91,7 +93,7 @@ fn engine(library: &Library) -> Engine {
         .register_global_module(library.module.clone())
         .set_max_operations(MOST_OPERATIONS)
         .set_max_call_levels(8)
-        .set_max_expr_depths(48, 48)
+        .set_max_expr_depths(32, 32)
         .set_max_variables(64)
         .set_max_functions(128)
         .set_max_string_size(256)
@@ -111,7 +113,7 @@ fn read(text: &str) -> Result<Vec<Token<'_>>, Errors> {
     let mut errors = Errors::default();
     let (tokens, mut depth) = (lexer::tokens(text, &mut errors), 0);
     if let Some(deep) = tokens.iter().find(|token| {
-        depth += token.nesting();
+        depth = (depth + token.nesting()).max(0);
         depth > MOST_NESTING
     }) {
         let cause = format!("brackets nest at most {MOST_NESTING} deep");

@@ -92,6 +92,10 @@ impl Function {
         format!("only a `_hit` handler can call `{}`; clients predict the others", self.name)
     }
 
+    fn is_operator(&self) -> bool {
+        !self.name.starts_with(char::is_alphabetic)
+    }
+
     fn with_body(usage: &'static str, params: &'static [Param], body: Body) -> Self {
         let name = usage.split('(').next().unwrap_or(usage);
         Self { name, usage, params, sort: Sort::Anywhere, body }
@@ -209,7 +213,11 @@ impl Library {
                     outcome.map_err(Box::<EvalAltResult>::from)
                 });
             let is_volatile = matches!(function.body, Body::InWorld(_));
-            for types in function.overloads() {
+            // Rhai's own operators take two whole numbers. Were there one here too, it would be
+            // used in folding and not in running, and `7 / 2` would have two values.
+            let is_rhais =
+                |types: &[TypeId]| function.is_operator() && types == [TypeId::of::<i64>(); 2];
+            for types in function.overloads().into_iter().filter(|types| !is_rhais(types)) {
                 let registration = match function.sort {
                     Sort::Property => FuncRegistration::new_getter(function.name),
                     _ => FuncRegistration::new(function.name).in_global_namespace(),
@@ -228,7 +236,7 @@ impl Library {
 
     /// Those that are called by name.
     pub(super) fn functions(&self) -> impl Iterator<Item = &Function> {
-        self.table.iter().filter(|it| it.sort != Sort::Property && it.usage.contains('('))
+        self.table.iter().filter(|it| it.sort != Sort::Property && !it.is_operator())
     }
 
     pub(super) fn properties(&self) -> impl Iterator<Item = &'static str> {

@@ -12,7 +12,10 @@ mod run;
 mod strip;
 
 use core::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use midlane_content::Error;
 use rhai::{AST, Engine};
@@ -73,6 +76,8 @@ pub(crate) struct Script {
     path: String,
     engine: Engine,
     ast: AST,
+    /// The line on which each function starts.
+    functions: BTreeMap<String, u32>,
     stripped: String,
     /// Whether it asks who is near, so that its `_hit` handlers need a copy of every unit.
     looks_around: bool,
@@ -130,7 +135,7 @@ impl Handlers {
     /// Takes the handler of `owner` for `hook` from `script`, stripped or not, if it has one.
     pub(crate) fn bind(&mut self, script: &Arc<Script>, owner: &str, hook: Hook) {
         let name = hook.of(owner);
-        let is_defined = |name: &String| script.ast.iter_functions().any(|it| it.name == name);
+        let is_defined = |name: &String| script.functions.contains_key(name);
         let Some(function) = [strip::alias(&name), name].into_iter().find(is_defined) else {
             return;
         };

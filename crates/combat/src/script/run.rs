@@ -199,15 +199,19 @@ impl Runner {
 
         let call = lock().take()?;
         self.subjects = call.subjects;
-        result.map(|_| call.deeds).map_err(|error| script.report(explain(*error))).ok()
+        result
+            .map(|_| call.deeds)
+            .map_err(|error| script.report(explain(*error, script.functions[function])))
+            .ok()
     }
 }
 
-fn explain(mut error: EvalAltResult) -> Error {
+/// Rhai gives no line for a limit that was passed, so that is put on the handler's first.
+fn explain(mut error: EvalAltResult, first_line: u32) -> Error {
     while let EvalAltResult::ErrorInFunctionCall(.., inner, _) = error {
         error = *inner;
     }
-    let line = error.take_position().line().unwrap_or(1) as u32;
+    let line = error.take_position().line().map_or(first_line, |line| line as u32);
     let cause = match error {
         EvalAltResult::ErrorRuntime(value, _) => value.to_string(),
         EvalAltResult::ErrorTooManyOperations(_) => {

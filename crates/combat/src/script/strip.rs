@@ -11,7 +11,12 @@ use super::{
 
 /// What a function is called once stripped. A hash, so that a handler is still found by its name.
 pub(super) fn alias(name: &str) -> String {
-    format!("f{:012x}", hash_bytes(name.as_bytes()) >> 16)
+    let digits = name.strip_prefix('f').filter(|it| it.bytes().all(|b| b.is_ascii_hexdigit()));
+    match digits.map(str::len) {
+        // Clients' files may be passed on, and so be stripped again.
+        Some(12) => name.into(),
+        _ => format!("f{:012x}", hash_bytes(name.as_bytes()) >> 16),
+    }
 }
 
 /// `tokens` have been checked, and have their constants folded in. They are kept one for one, so

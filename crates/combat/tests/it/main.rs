@@ -1,0 +1,11 @@
+//! The kit, through its public API.
+
+mod arbitration;
+mod casting;
+mod displacement;
+mod loading;
+mod scene;
+mod scripts;
+mod statuses;
+mod things;
+mod vision;
