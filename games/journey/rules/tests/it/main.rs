@@ -5,6 +5,7 @@ mod bots;
 mod careers;
 mod content;
 mod contests;
+mod heroes;
 mod jungle;
 mod matches;
 mod prediction;
