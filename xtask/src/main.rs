@@ -55,7 +55,9 @@ fn main() -> ExitCode {
 
 fn play(args: &[&str]) -> Result {
     let site = web::build("journey")?;
-    cargo("build").args(["--release", "--package", "journey"]).run()?;
+    cargo("build")
+        .args(["--release", "--package", "journey", "--features", &needs::device_features()])
+        .run()?;
     let mut play = std::process::Command::new(target_dir().join("release/midlane"));
     play.arg("play");
     if !args.iter().any(|arg| arg.starts_with("--web-dir")) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::shell::{Result, Run, root, which};
+use crate::shell::{Result, Run, root, status, which};
 use crate::web;
 
 const NPM_DIR: &str = "games/journey/client/tests/browser";
@@ -46,6 +46,12 @@ pub(crate) static NEEDS: &[Need] = &[
         name: "GPU driver",
         remedy: "install a Vulkan driver; Mesa's software one will do",
         is_met: || cfg!(not(target_os = "linux")) || has_vulkan_driver(),
+        prepare: || Ok(()),
+    },
+    Need {
+        name: "fonts",
+        remedy: "install fonts-wqy-microhei and fonts-dejavu-core, for Chinese and Arabic",
+        is_met: || cfg!(not(target_os = "linux")) || ["zh", "ar"].into_iter().all(has_font),
         prepare: || Ok(()),
     },
     Need {
@@ -99,6 +105,28 @@ pub(crate) fn npm() -> Command {
 fn has_vulkan_driver() -> bool {
     let lists_one = |dir| fs::read_dir(dir).is_ok_and(|mut files| files.next().is_some());
     ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].into_iter().any(lists_one)
+}
+
+fn has_font(language: &str) -> bool {
+    let listed = Command::new("fc-list").arg(format!(":lang={language}")).output();
+    listed.is_ok_and(|listed| !listed.stdout.is_empty())
+}
+
+/// Journey's features for those of the player's devices that this machine can build for.
+pub(crate) fn device_features() -> String {
+    let devices = [("sound", "alsa", "libasound2-dev"), ("gamepad", "libudev", "libudev-dev")];
+    let buildable = devices.into_iter().filter(|&(feature, library, package)| {
+        let found =
+            cfg!(not(target_os = "linux")) || succeeds("pkg-config", &["--exists", library]);
+        if !found {
+            status(
+                "Leaving out",
+                format!("the window's {feature}: install pkg-config and {package}"),
+            );
+        }
+        found
+    });
+    buildable.map(|(feature, ..)| feature).collect::<Vec<_>>().join(",")
 }
 
 fn on_path(programs: &[&str]) -> bool {

@@ -36,7 +36,7 @@ impl Default for Light {
 }
 
 /// One instance of a mesh in a scene.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Placed {
     pub(crate) mesh: Mesh,
     pub(crate) transform: Affine3A,
@@ -70,7 +70,7 @@ impl Placed {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Overlay {
     Sprite(Sprite),
     /// The range is in [`Scene::strings`].
@@ -84,7 +84,7 @@ pub(crate) enum Overlay {
 ///
 /// Whatever order they are added in, meshes are drawn first, then decals, billboards and the
 /// overlay. Within the last three, later covers earlier.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) size_px: UVec2,
     pub(crate) density: f32,

@@ -67,11 +67,16 @@ mod tests {
         let mut scene = Scene::new([64, 64], 1.0);
         scene.ball([0.0; 3], 1.0, Color::WHITE);
         let [mut lost, mut next] = [(); 2].map(|()| pollster::block_on(Gpu::dry()).unwrap());
-        let before = lost.present(&scene).unwrap();
+        lost.present(&scene).unwrap();
 
+        // A frame is under way before anyone is told, and has something to upload.
         lost.painter.device.destroy();
+        scene.block([0.0; 3], [1.0; 3], Color::WHITE);
+        scene.text(crate::Text::new("a", glam::Vec2::ZERO, 9.0));
+        drop(lost.present(&scene));
+        lost.painter.device.poll(wgpu::PollType::Poll).unwrap();
         let after = lost.present(&scene);
         assert!(matches!(after, Err(RenderError::Lost)), "{after:?}");
-        assert_eq!(next.present(&scene).unwrap(), before);
+        assert_eq!(next.present(&scene).unwrap().draw_calls, 5);
     }
 }

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use glam::{UVec2, uvec2};
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{BufferUsages, Device};
 
 use super::bindings::Bindings;
@@ -96,8 +95,11 @@ impl Store {
     }
 
     pub(super) fn bind_mesh(&mut self, pass: &mut wgpu::RenderPass<'_>, geometry: &Geometry) {
-        let upload = |contents, usage| {
-            self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+        // wgpu's `create_buffer_init` would panic if the device has just been lost.
+        let upload = |bytes: &[u8], usage| {
+            let mut buffer = Stream::new(&self.device, usage, bytes.len() as u64);
+            buffer.write(&self.device, &self.queue, bytes);
+            buffer.0
         };
         let buffers = self.meshes.entry(geometry.lease.id).or_insert_with(|| {
             geometry.lease.add_holder(self.destroy.clone());

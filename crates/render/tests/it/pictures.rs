@@ -1,26 +1,7 @@
 use midlane_render::glam::{Affine3A, Vec2, Vec3, vec2, vec3};
-use midlane_render::{
-    Burst, Camera, Color, Figure, Image, Mesh, Particles, Quality, Renderer, Scene, Solid, Text,
-};
+use midlane_render::{Burst, Color, Figure, Mesh, Particles, Quality, Renderer, Scene, Solid};
 
-const RED: Color = Color::hex(0xff0000);
-
-/// A grey floor, seen from above.
-fn floor() -> Scene {
-    let mut scene = Scene::new([320, 200], 1.0);
-    scene.set_camera(Camera::above(Vec3::ZERO, 30.0));
-    scene.block([0.0, -0.5, 0.0], [80.0, 1.0, 80.0], Color::hex(0xb0b0b0));
-    scene
-}
-
-fn picture(scene: &Scene, quality: Quality) -> Image {
-    Renderer::capture(scene, quality).unwrap().0
-}
-
-fn seen_at(scene: &Scene, image: &Image, world: Vec3) -> [u8; 4] {
-    let at = scene.camera().project(world).unwrap();
-    image.pixel(at.x as u32, at.y as u32).to_bytes()
-}
+use crate::support::{RED, floor, picture, seen_at};
 
 #[test]
 #[ignore = "needs a GPU driver"]
@@ -65,19 +46,6 @@ fn a_decal_lies_under_what_stands_on_it_and_the_overlay_covers_both() {
     assert_eq!(seen_at(&scene, &image, vec3(4.0, 0.0, 0.0)), RED.to_bytes());
     assert_eq!(seen_at(&scene, &image, Vec3::Y), Color::BLACK.to_bytes());
     assert_eq!(image.pixel(130, 100), Color::WHITE);
-}
-
-#[test]
-#[ignore = "needs a GPU driver"]
-fn a_letter_has_its_stroke_and_its_hole() {
-    let mut scene = Scene::new([200, 200], 1.0);
-    scene.light_mut().backdrop = Color::BLACK;
-    scene.text(Text::new("O", vec2(100.0, 100.0), 160.0).bold());
-
-    let image = picture(&scene, Quality::Low);
-    let mut across: Vec<bool> = (0..200).map(|x| image.pixel(x, 100).to_bytes()[0] > 127).collect();
-    across.dedup();
-    assert_eq!(across, [false, true, false, true, false]);
 }
 
 #[test]
