@@ -1,5 +1,7 @@
 use core::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::layout::Anchor;
 use crate::{Corner, Point};
 
@@ -11,19 +13,22 @@ const FULL_AIM_PT: f32 = 80.0;
 const CANCEL_PT: f32 = 190.0;
 
 /// When a button casts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Trigger {
     /// Once, as the finger lands.
     Press,
     /// As the finger lands, and again at this interval while it stays.
+    #[serde(rename = "repeat_ms", with = "millis")]
     Repeat(Duration),
     /// As the finger lifts: a tap leaves the aim to the game, a drag aims, a long drag cancels.
     Aimed,
 }
 
 /// The shape of a button around its centre.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Outline {
     /// A disc.
@@ -41,7 +46,8 @@ pub enum Outline {
 }
 
 /// One button of a [`Layout`](crate::Layout). It casts as it is pressed, unless told otherwise.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Button {
     pub(crate) corner: Corner,
     pub(crate) trigger: Trigger,
@@ -120,4 +126,18 @@ pub struct ButtonState {
     pub drag: Option<Point>,
     /// Whether lifting the finger now would cast nothing.
     pub cancelling: bool,
+}
+
+mod millis {
+    use core::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u32(time.as_millis().try_into().unwrap_or(u32::MAX))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+        u32::deserialize(from).map(|millis| Duration::from_millis(millis.into()))
+    }
 }

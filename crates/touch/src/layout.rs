@@ -1,9 +1,12 @@
 use core::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Button, Point, Stick};
 
 /// The corner of the safe area that a control is measured from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Corner {
     TopLeft,
@@ -81,7 +84,10 @@ impl Anchor {
 ///
 /// A layout without a stick is the tap-to-move scheme: every touch beside the buttons is an
 /// [`Action::Tap`](crate::Action::Tap) or a [`Surface::held_point`](crate::Surface::held_point).
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// It holds no code, so a game can read one from a file, or save one that a player has arranged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Layout {
     pub(crate) stick: Option<Stick>,
     pub(crate) buttons: Vec<Button>,

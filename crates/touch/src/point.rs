@@ -1,7 +1,10 @@
 use core::ops::{Add, Mul, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// A position or an offset on the screen, with y pointing down.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 2]", into = "[f32; 2]")]
 pub struct Point {
     /// To the right.
     pub x: f32,

@@ -1,8 +1,11 @@
+use serde::{Deserialize, Serialize};
+
 use crate::layout::Anchor;
 use crate::{Corner, Point};
 
 /// A thumb stick. It keeps its finger wherever that goes on the screen.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Stick {
     pub(crate) corner: Corner,
     offset: Point,

@@ -136,7 +136,9 @@ impl<G: Game> Shell<G> {
     /// The title tells how the connection stands, for a window that is hidden or read aloud.
     fn retitle(&mut self) {
         let connection = self.player.online.as_ref().map(|online| online.status().to_string());
-        let status = connection.or_else(|| self.player.wishes.status.clone());
+        let status = connection
+            .or_else(|| self.player.wishes.status.clone())
+            .filter(|status| !status.is_empty());
         if let Some(window) = self.window.as_ref().filter(|_| self.titled != status) {
             let status_part = status.as_ref().map(|status| format!(" · {status}"));
             platform::set_title(window, &(self.title.clone() + &status_part.unwrap_or_default()));

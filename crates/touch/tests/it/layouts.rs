@@ -1,4 +1,4 @@
-use midlane_touch::{Action, Corner, Layout, Phase, Point, Screen, Stick};
+use midlane_touch::{Action, Button, Corner, Layout, Phase, Point, Screen, Stick};
 
 use crate::{PHONE, Phone, tapped};
 
@@ -56,4 +56,23 @@ fn without_a_stick_the_ground_takes_taps_and_holds() {
     phone.drag(0, ground, [100.0, 0.0]);
     assert_eq!(phone.actions(), [Action::Tap(ground)]);
     assert_eq!(phone.surface.held_point(), Some(Point::new(220.0, 285.0)));
+}
+
+#[test]
+fn a_layout_is_read_from_a_file_and_survives_being_saved() {
+    let text = r#"
+        left_handed = true
+        [[buttons]]
+        corner = "bottom-right"
+        offset = [72, 72]
+        outline.round.radius = 44
+        trigger.repeat_ms = 150
+    "#;
+    let button = Button::round(Corner::BottomRight, [72.0, 72.0], 44.0);
+    let layout = Layout::new().button(button.repeating(core::time::Duration::from_millis(150)));
+    assert_eq!(toml::from_str(text), Ok(layout.left_handed(true)));
+    assert_eq!(toml::from_str(&toml::to_string(&Layout::moba()).unwrap()), Ok(Layout::moba()));
+
+    let error = toml::from_str::<Layout>(&text.replace("offset", "ofset")).unwrap_err();
+    assert!(error.to_string().contains("unknown field `ofset`"), "{error}");
 }

@@ -5,6 +5,7 @@
 mod gestures;
 mod layouts;
 mod ten_fingers;
+mod zones;
 
 use core::time::Duration;
 

@@ -1,7 +1,8 @@
 use midlane_render::Scene;
-use midlane_touch::{Phase, Screen, Touch};
+use midlane_touch::{Layout, Phase, Screen, Touch};
 
 use super::*;
+use crate::window::gamepad::PadState;
 
 const NOW: Duration = Duration::from_secs(1);
 const LATER: Duration = Duration::from_secs(2);
@@ -64,4 +65,51 @@ fn the_click_on_play_again_casts_nothing_in_the_next_match() {
     controls.handle_switch(CLICK, true, NOW);
     controls.set_enabled(true);
     assert_eq!(controls.poll_press(), None);
+}
+
+#[test]
+fn a_gamepad_walks_aims_and_fires_and_a_worn_stick_rests() {
+    let mut controls = in_a_match();
+    let pad = |sticks, down| PadState::default().add(sticks, |button| down && button == 0);
+    controls.handle_gamepad(pad([glam::Vec2::splat(0.1); 2], false), NOW);
+    assert_eq!((controls.stick(), controls.pointer()), (Vec2::ZERO, Aim::Auto));
+
+    for _ in 0..2 {
+        controls.handle_gamepad(pad([glam::Vec2::NEG_Y, glam::Vec2::X], true), NOW);
+    }
+    assert_eq!(controls.stick(), Vec2::from_ints(0, -1));
+    assert_eq!(controls.presses, [Press { button: 0, aim: Aim::Drag(Vec2::from_ints(1, 0)) }]);
+    assert_eq!(controls.key_for(0), Some(Key::Pad(Pad::South)));
+}
+
+#[test]
+fn without_a_stick_a_tap_is_walked_to_and_a_held_finger_is_followed() {
+    let mut controls = in_a_match();
+    controls.set_bindings(Bindings::new(Layout::moba().without_stick()));
+    controls.handle_touch(Touch::new(0, Phase::Down, [100.0, 200.0], NOW));
+    controls.handle_touch(Touch::new(0, Phase::Up, [100.0, 200.0], NOW));
+    controls.update(NOW);
+    assert_eq!(controls.walk(Vec2::ZERO), Vec2::from_ints(-1, 0));
+    let goal = controls.goal().unwrap();
+    assert_eq!((controls.walk(goal), controls.goal()), (Vec2::ZERO, None));
+
+    controls.handle_touch(Touch::new(1, Phase::Down, [100.0, 200.0], LATER));
+    controls.handle_touch(Touch::new(1, Phase::Move, [500.0, 200.0], LATER));
+    controls.update(LATER);
+    assert_eq!(controls.walk(Vec2::ZERO), Vec2::from_ints(1, 0));
+}
+
+#[test]
+fn with_a_stick_a_tap_goes_nowhere_and_a_right_click_lasts_until_a_key() {
+    let mut controls = in_a_match();
+    controls.handle_touch(Touch::new(0, Phase::Down, [600.0, 100.0], NOW));
+    controls.update(NOW);
+    assert_eq!(controls.goal(), None);
+
+    controls.handle_cursor(Point::new(600.0, 200.0), NOW);
+    controls.handle_switch(Switch::Mouse(MouseButton::Right), true, NOW);
+    controls.handle_switch(Switch::Mouse(MouseButton::Right), false, NOW);
+    assert_eq!(controls.walk(Vec2::ZERO), Vec2::from_ints(1, 0));
+    controls.handle_switch(Switch::Key(KeyCode::KeyW), true, NOW);
+    assert_eq!((controls.walk(Vec2::ZERO), controls.goal()), (Vec2::from_ints(0, -1), None));
 }

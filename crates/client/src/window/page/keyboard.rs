@@ -91,6 +91,7 @@ pub(super) fn follow(canvas: &HtmlElement, was: Option<&Focus>, is: Option<&Focu
         input.set_value(&focus.text);
     }
     if is_new {
+        input.set_max_length(focus.max_chars.try_into().unwrap_or(i32::MAX));
         raise();
     }
 }

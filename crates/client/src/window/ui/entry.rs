@@ -35,6 +35,7 @@ pub(in crate::window) struct Focus {
     pub(in crate::window) text: String,
     pub(in crate::window) size_pt: f32,
     pub(in crate::window) color: [u8; 4],
+    pub(in crate::window) max_chars: usize,
     caret: usize,
     composing: String,
 }
@@ -80,7 +81,7 @@ impl Ui<'_> {
                 response.held.map_or(f32::MAX, |at| at.x - inner.min().x + theme.text_pt / 4.0);
             let caret =
                 fitting(text, room, |part| Text::new(part, Vec2::ZERO, theme.text_pt).width());
-            focus = Some(Focus { id, caret, ..Focus::default() });
+            focus = Some(Focus { id, caret, max_chars, ..Focus::default() });
         }
 
         self.face(rect, theme.control.shade(0.6), Response { held: None, ..response });

@@ -138,10 +138,16 @@ impl Memory {
                 None => self.uncovered(controls).next(),
                 Some(from) if from.role == Role::Drag && way.x != 0.0 => continue,
                 Some(from) => {
-                    let offset = |to: &Widget| to.rect.centre() - from.rect.centre();
-                    let cost =
-                        |to: &Widget| offset(to).dot(way) + 2.0 * offset(to).perp_dot(way).abs();
-                    let ahead = self.uncovered(controls).filter(|to| offset(to).dot(way) > 1.0);
+                    // Between the nearest edges, so that what shares a row or a column is in line.
+                    let gap = |to: &Widget| {
+                        let (from, to) = (from.rect, to.rect);
+                        (to.min() - from.max()).max(Vec2::ZERO)
+                            - (from.min() - to.max()).max(Vec2::ZERO)
+                    };
+                    let cost = |to: &Widget| gap(to).dot(way) + 3.0 * gap(to).perp_dot(way).abs();
+                    let edge = (from.rect.centre() + way * from.rect.size() / 2.0).dot(way);
+                    let is_ahead = |to: &&Widget| to.rect.centre().dot(way) > edge;
+                    let ahead = self.uncovered(controls).filter(is_ahead);
                     ahead.min_by(|a, b| cost(a).total_cmp(&cost(b))).or(Some(from))
                 }
             };

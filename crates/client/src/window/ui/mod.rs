@@ -6,6 +6,8 @@
 mod entry;
 mod list;
 mod memory;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod widgets;
 mod writing;
