@@ -35,7 +35,7 @@ impl Battle {
         self.march.advance(realm, turn, combat);
         structure::resist(realm, turn, combat);
         if turn.contest == Contest::Dungeon {
-            dungeon::resist(realm, turn, combat);
+            dungeon::scale(realm, turn, combat);
         }
 
         combat.resolve(realm);

@@ -5,7 +5,7 @@ use midlane::{
     world::{Entity, Team},
 };
 
-use crate::{Event, EventKind, Realm, monster, turn::Turn};
+use crate::{Event, EventKind, Realm, monster, tuning::share, turn::Turn};
 
 pub(crate) fn populate(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
     realm.score.lives = turn.tuning.dungeon.lives_per_seat.saturating_mul(realm.seats());
@@ -17,14 +17,17 @@ pub(crate) fn populate(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
     }
 }
 
-/// Makes the monsters as much tougher as the party is larger.
-pub(crate) fn resist(realm: &Realm, turn: &Turn, combat: &mut Combat) {
-    let more =
-        u32::from(realm.seats() - 1) * u32::from(turn.tuning.dungeon.toughness_percent_per_seat);
-    for (.., amount) in
-        combat.wounds_mut().filter(|&(_, target, _)| realm.monsters.contains(target))
-    {
-        *amount = (u32::from(*amount) * 100).div_ceil(100 + more) as u16;
+/// Makes the monsters as much tougher and fiercer as the party is larger.
+pub(crate) fn scale(realm: &Realm, turn: &Turn, combat: &mut Combat) {
+    let (tuning, others) = (&turn.tuning.dungeon, u32::from(realm.seats() - 1));
+    let toughness = u32::from(tuning.toughness_percent.get())
+        + others * u32::from(tuning.toughness_percent_per_seat);
+    for (source, target, amount) in combat.wounds_mut() {
+        if realm.monsters.contains(target) {
+            *amount = (u32::from(*amount) * 100).div_ceil(toughness).try_into().unwrap_or(u16::MAX);
+        } else if realm.monsters.contains(source) {
+            *amount = share(*amount, 100 + others * u32::from(tuning.damage_percent_per_seat));
+        }
     }
 }
 

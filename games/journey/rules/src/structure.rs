@@ -84,12 +84,14 @@ pub(crate) fn defend(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
     }
 }
 
-/// Softens what heroes who bring no minions do to structures.
+/// Scales what heroes and minions do to structures. A hero who brings no minions does little.
 pub(crate) fn resist(realm: &Realm, turn: &Turn, combat: &mut Combat) {
     for (source, target, amount) in combat.wounds_mut() {
-        if realm.structures.get(target).is_some_and(|structure| !structure.is_besieged)
-            && realm.careers.contains(realm.master(source))
-        {
+        let Some(structure) = realm.structures.get(target).filter(|_| !source.is_none()) else {
+            continue;
+        };
+        *amount = share(*amount, turn.tuning.terms(turn.contest).siege_percent);
+        if !structure.is_besieged && realm.careers.contains(realm.master(source)) {
             *amount = share(*amount, turn.tuning.siege.unescorted_percent);
         }
     }

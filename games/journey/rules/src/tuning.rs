@@ -47,6 +47,7 @@ tables! {
         pub level: NonZeroU8,
         pub gold: u16,
         pub limit_s: u16,
+        pub siege_percent: u16,
         pub shop_anywhere: bool,
     }
 
@@ -117,7 +118,9 @@ tables! {
         #[serde(deserialize_with = "length")]
         pub leash_m: Fx,
         pub lives_per_seat: u8,
+        pub toughness_percent: NonZeroU16,
         pub toughness_percent_per_seat: u16,
+        pub damage_percent_per_seat: u16,
     }
 
     pub struct Monster {

@@ -12,33 +12,32 @@ use crate::{
 };
 
 /// From this time on a team leaves its lanes and its jungle, and pushes one lane together.
-const RALLY_MS: u64 = 420_000;
+const RALLY_MS: u64 = 360_000;
 /// The fifth of a team is its jungler.
 const JUNGLER: usize = 4;
 /// How long it spends on each camp of its round, in the jungle and in a room of the dungeon.
-const CAMP_MS: u64 = 16_000;
+const CAMP_MS: u64 = 22_000;
 const SEARCH_MS: u64 = 5000;
 /// For how long after the boss appears a team tries for it.
 const BOSS_MS: i64 = 50_000;
 
-pub(super) struct Errand<'a> {
-    /// Its number in its team.
-    pub(super) rank: usize,
-    pub(super) route: &'a Route,
-    /// The monsters that it is after, in place of its lane.
-    pub(super) camp: Option<&'a Camp>,
+/// The number of a hero in his team.
+pub(super) fn rank(turn: &Turn, hero: Entity) -> usize {
+    hero.slot() / usize::from(turn.contest.teams())
 }
 
-impl<'a> Errand<'a> {
-    pub(super) fn choose(realm: &Realm, turn: &Turn<'a>, me: Entity) -> Self {
-        let (team, rank) = (realm.team(me), me.slot() / usize::from(turn.contest.teams()));
-        let camp = if turn.contest == Contest::Dungeon {
-            room(realm, turn)
-        } else {
-            boss(realm, turn).or_else(|| jungle(turn, team).filter(|_| rank == JUNGLER))
-        };
-        Self { rank, route: turn.arena.route(lane(realm, turn, rank), team), camp }
+/// The monsters that `hero` is after, in place of his lane.
+pub(super) fn camp<'a>(realm: &Realm, turn: &Turn<'a>, hero: Entity) -> Option<&'a Camp> {
+    if turn.contest == Contest::Dungeon {
+        return room(realm, turn);
     }
+    boss(realm, turn)
+        .or_else(|| (rank(turn, hero) == JUNGLER).then(|| jungle(turn, realm.team(hero)))?)
+}
+
+/// The lane of `hero`, as his team walks it.
+pub(super) fn route<'a>(realm: &Realm, turn: &Turn<'a>, hero: Entity) -> &'a Route {
+    turn.arena.route(lane(realm, turn, rank(turn, hero)), realm.team(hero))
 }
 
 /// Each of `camps` in turn.

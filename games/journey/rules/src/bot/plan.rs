@@ -6,7 +6,7 @@ use midlane::{
 };
 
 use super::{
-    affordable,
+    affordable, errand,
     survey::{Other, Survey},
 };
 use crate::Contest;
@@ -55,13 +55,13 @@ impl Plan {
         }
         let is_safe = |foe: &Other| survey.is_escorted || !survey.is_covered(stance(survey, foe));
         let is_wanted = |monster: &Other| {
-            survey.errand.camp.is_some_and(|camp| match survey.turn.contest {
+            survey.camp.is_some_and(|camp| match survey.turn.contest {
                 Contest::Dungeon => true,
                 _ => monster.at.within(camp.at, survey.turn.tuning.jungle.leash_m),
             })
         };
         let quarry = survey.monster.filter(is_wanted).or(survey.structure.filter(is_safe));
-        let minion = survey.minion.filter(|_| survey.errand.camp.is_none());
+        let minion = survey.minion.filter(|_| survey.camp.is_none());
         quarry.or(minion.filter(is_safe)).map_or(Self::March, Self::Fight)
     }
 
@@ -70,22 +70,18 @@ impl Plan {
     }
 
     pub(super) fn goal(&self, survey: &Survey) -> Vec2 {
-        let (route, home) = (survey.errand.route, survey.turn.arena.fountain(survey.team));
+        let home = survey.turn.arena.fountain(survey.team);
         match self {
             Self::Recall => survey.at,
             Self::Heal => home,
-            Self::Yield => match route.progress_in_lane(survey.at) {
-                Some(progress_m) if progress_m > STRIDE_M => route.at(progress_m - STRIDE_M),
-                _ => home,
-            },
-            Self::Fight(foe)
-                if survey.is_clear(foe.at)
-                    || survey.structure.is_some_and(|it| it.entity == foe.entity) =>
-            {
-                stance(survey, foe)
+            Self::Yield => {
+                let route = errand::route(survey.realm, survey.turn, survey.me);
+                let progress_m = route.progress_in_lane(survey.at).filter(|&it| it > STRIDE_M);
+                progress_m.map_or(home, |progress_m| route.at(progress_m - STRIDE_M))
             }
+            Self::Fight(foe) if survey.is_clear(foe.at) => stance(survey, foe),
             Self::Fight(foe) => foe.at,
-            Self::March => survey.errand.camp.map_or_else(|| post(survey), |camp| camp.at),
+            Self::March => survey.camp.map_or_else(|| post(survey), |camp| camp.at),
         }
     }
 }
@@ -127,9 +123,9 @@ fn stance(survey: &Survey, foe: &Other) -> Vec2 {
 }
 
 fn post(survey: &Survey) -> Vec2 {
-    let route = survey.errand.route;
+    let route = errand::route(survey.realm, survey.turn, survey.me);
     let (progress_m, _) = route.locate(survey.at);
-    let mut post_m = (survey.front_m - fx!(2)).min(progress_m + STRIDE_M);
+    let mut post_m = (survey.front_m(route) - fx!(2)).min(progress_m + STRIDE_M);
     if let Some(covered) = survey.covered.filter(|_| !survey.is_escorted) {
         let (tower_m, off_m) = route.locate(covered.centre());
         if off_m < covered.radius() {
@@ -139,7 +135,7 @@ fn post(survey: &Survey) -> Vec2 {
     let post_m = Fx::from_int(post_m.floor_to_int().max(0) / POST_STEP_M * POST_STEP_M);
     // Each of a team keeps to a file of its own, so that they do not stand as one.
     let side = if survey.team == Team(0) { 1 } else { -1 };
-    let file = fx!(0.8) * side * [0, 2, -2, -1, 1][survey.errand.rank % 5];
+    let file = fx!(0.8) * side * [0, 2, -2, -1, 1][errand::rank(survey.turn, survey.me) % 5];
     let (post, ahead) = (route.at(post_m), route.at(post_m + Fx::ONE));
     post + (ahead - post).perp() * file
 }

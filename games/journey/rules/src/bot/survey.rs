@@ -3,16 +3,16 @@
 use midlane::{
     combat::{Class, CombatWorld, KindDef, Mark, Unit},
     math::{Circle, Fx, Vec2, fx},
-    world::{Entity, Team, join},
+    world::{Entity, Owner, Team, join},
 };
 
-use super::errand::Errand;
-use crate::{Realm, turn::Turn};
+use super::errand;
+use crate::{Camp, Realm, arena::Route, turn::Turn};
 
 /// Heroes this near count as being in the same fight.
 const FIGHT_M: Fx = fx!(12);
 /// It minds enemy structures from this far off.
-const WARY_M: Fx = fx!(22);
+const WARY_M: Fx = fx!(16);
 /// How far outside a tower's range a bot stays.
 const CAUTION_M: Fx = fx!(1.5);
 /// With this many minions under an enemy tower, a bot follows them in.
@@ -37,9 +37,8 @@ pub(super) struct Survey<'a> {
     pub(super) at: Vec2,
     /// Its health, from 0 to 1.
     pub(super) vigour: Fx,
-    pub(super) errand: Errand<'a>,
-    /// The progress of its team's foremost minion or tower in its lane.
-    pub(super) front_m: Fx,
+    /// The monsters that it is after, in place of its lane.
+    pub(super) camp: Option<&'a Camp>,
     /// The health of the heroes in this fight: its team's, and the enemy's.
     pub(super) strength: (u32, u32),
     /// The most tempting enemy of each sort. A summon counts as a minion.
@@ -65,8 +64,7 @@ impl<'a> Survey<'a> {
             team,
             at,
             vigour: vigour(realm, me),
-            errand: Errand::choose(realm, turn, me),
-            front_m: Fx::ZERO,
+            camp: errand::camp(realm, turn, me),
             strength: (0, 0),
             hero: None,
             minion: None,
@@ -77,13 +75,12 @@ impl<'a> Survey<'a> {
             is_escorted: false,
         };
         let units = || join((&realm.units, &realm.bodies));
-        for (entity, &unit, body) in units() {
+        for (entity, &unit, body) in units().filter(|(.., body)| body.at.within(at, WARY_M)) {
             if realm.entities.team(entity) == Some(team) {
-                survey.note_ally(unit, body.at);
-            } else if body.at.within(at, WARY_M)
-                && realm.is_seen_by(team, entity)
-                && realm.is_standing(entity)
-            {
+                if realm.careers.contains(entity) && body.at.within(at, FIGHT_M) {
+                    survey.strength.0 += u32::from(unit.health);
+                }
+            } else if realm.is_seen_by(team, entity) && realm.is_standing(entity) {
                 survey.note_enemy(entity, unit, body.at);
             }
         }
@@ -109,15 +106,11 @@ impl<'a> Survey<'a> {
         self.turn.arena.terrain().is_clear(self.at, point, &self.realm.gates)
     }
 
-    fn note_ally(&mut self, unit: Unit, at: Vec2) {
-        match self.turn.codex[unit.kind].class {
-            Class::Hero if at.within(self.at, FIGHT_M) => self.strength.0 += u32::from(unit.health),
-            Class::Creature | Class::Structure if self.errand.camp.is_none() => {
-                let progress_m = self.errand.route.progress_in_lane(at);
-                self.front_m = self.front_m.max(progress_m.unwrap_or_default());
-            }
-            _ => {}
-        }
+    /// The progress of its team's foremost minion or tower on `route`.
+    pub(super) fn front_m(&self, route: &Route) -> Fx {
+        let (realm, side) = (self.realm, Owner::Team(self.team));
+        let ours = realm.bodies.iter().filter(|&(entity, _)| realm.entities.owner(entity) == side);
+        ours.filter_map(|(_, body)| route.progress_in_lane(body.at)).max().unwrap_or_default()
     }
 
     fn note_enemy(&mut self, entity: Entity, unit: Unit, at: Vec2) {
