@@ -9,7 +9,7 @@ mod math;
 
 use journey_rules::{Input, Journey};
 use midlane::world::wire::{BitReader, BitWriter, Record};
-use midlane::world::{Frame, Game, Setup, Simulation, World};
+use midlane::world::{Frame, Game, Seat, Setup, Simulation, World};
 
 const SEATS: u8 = 6;
 /// Half an hour, in case the bots cannot finish.
@@ -65,8 +65,13 @@ pub fn trace(inputs: &[u8]) -> Vec<String> {
 }
 
 fn start() -> (Simulation<Journey>, Frame<Input>, Record<Input>) {
-    let setup = Setup::new(SEATS.into()).expect("it is a valid number of seats");
-    let game = Simulation::new(Journey::new(), setup.with_seed(1).with_secret_seed(2));
+    let (journey, setup) =
+        (Journey::new(), Setup::new(SEATS.into()).expect("six seats are allowed"));
+    // A different hero in each seat, so that every script runs.
+    let picks = (0..).map(Seat).zip(journey.codex().heroes());
+    let setup =
+        picks.fold(setup, |setup, (seat, &hero)| setup.with_pick(seat, journey.pick_of(hero)));
+    let game = Simulation::new(journey, setup.with_seed(1).with_secret_seed(2));
     let codec = Record::new(game.world().entities().slots());
     (game, Frame::new(SEATS), codec)
 }

@@ -83,6 +83,8 @@ pub(crate) fn reward(
 fn slay(realm: &mut Realm, turn: &Turn, dead: &Fallen, seat: Seat) {
     let (hero, killer, tuning) = (dead.unit, realm.seat(dead.killer), &turn.tuning.hero);
     let wait_ms = tuning.respawn_ms.saturating_add(turn.grown(tuning.respawn_ms_per_minute));
+    let percent = turn.handicap(seat).map_or(100, |raid| raid.defender_respawn_percent);
+    let wait_ms = (wait_ms / 100).saturating_mul(percent.into());
     realm.returns[hero] = Return { respawn: turn.step.timer(wait_ms), recall: Timer::OFF };
     let grudges = core::mem::take(&mut realm.grudges[hero]);
     turn.emit(

@@ -20,13 +20,14 @@ pub(crate) fn populate(realm: &mut Realm, turn: &Turn, combat: &mut Combat) {
 /// Makes the monsters as much tougher and fiercer as the party is larger.
 pub(crate) fn scale(realm: &Realm, turn: &Turn, combat: &mut Combat) {
     let (tuning, others) = (&turn.tuning.dungeon, u32::from(realm.seats() - 1));
-    let toughness = u32::from(tuning.toughness_percent.get())
-        + others * u32::from(tuning.toughness_percent_per_seat);
+    let scaled = |first: u16, each: u16| u32::from(first) + others * u32::from(each);
+    let toughness = scaled(tuning.toughness_percent.get(), tuning.toughness_percent_per_seat);
+    let ferocity = scaled(tuning.damage_percent, tuning.damage_percent_per_seat);
     for (source, target, amount) in combat.wounds_mut() {
         if realm.monsters.contains(target) {
             *amount = (u32::from(*amount) * 100).div_ceil(toughness).try_into().unwrap_or(u16::MAX);
         } else if realm.monsters.contains(source) {
-            *amount = share(*amount, 100 + others * u32::from(tuning.damage_percent_per_seat));
+            *amount = share(*amount, ferocity);
         }
     }
 }

@@ -56,14 +56,16 @@ impl Grudges {
 pub(crate) fn spawn(realm: &mut Realm, turn: &Turn, combat: &mut Combat, seat: Seat) {
     let (terms, kind) =
         (turn.tuning.terms(turn.contest), turn.game.hero_of(turn.step.setup(), seat));
+    let handicap = turn.handicap(seat).map(|raid| (raid.defender_level, raid.defender_gold));
+    let (level, gold) = handicap.unwrap_or((terms.level, terms.gold));
     let (at, facing) = home(turn, seat);
     let hero = combat.spawn_hero(realm, seat, kind, at, facing).expect("each seat has a slot");
     realm
-        .insert(hero, Career { gold: terms.gold, ..Career::default() })
+        .insert(hero, Career { gold, ..Career::default() })
         .and(realm.insert(hero, Return::default()))
         .and(realm.insert(hero, Grudges::default()))
         .expect("he is his seat's avatar");
-    let level = terms.level.min(turn.tuning.levels.most).get();
+    let level = level.min(turn.tuning.levels.most).get();
     career::equip(realm, turn, combat, hero, level);
     realm.board[usize::from(seat.0)].level = level;
 }

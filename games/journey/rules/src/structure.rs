@@ -6,7 +6,7 @@ use midlane::{
 };
 
 use crate::{
-    Event, EventKind, Realm, Site,
+    Contest, Event, EventKind, Realm, Site,
     fighter::{self, Fighter},
     tuning::share,
     turn::Turn,
@@ -90,7 +90,9 @@ pub(crate) fn resist(realm: &Realm, turn: &Turn, combat: &mut Combat) {
         let Some(structure) = realm.structures.get(target).filter(|_| !source.is_none()) else {
             continue;
         };
-        *amount = share(*amount, turn.tuning.terms(turn.contest).siege_percent);
+        if turn.contest == Contest::Raid {
+            *amount = share(*amount, turn.tuning.raid.siege_percent);
+        }
         if !structure.is_besieged && realm.careers.contains(realm.master(source)) {
             *amount = share(*amount, turn.tuning.siege.unescorted_percent);
         }

@@ -31,6 +31,7 @@ tables! {
         pub siege: Siege,
         pub jungle: Jungle,
         pub dungeon: Dungeon,
+        pub raid: Raid,
         pub monsters: BTreeMap<String, Monster>,
     }
 
@@ -47,7 +48,6 @@ tables! {
         pub level: NonZeroU8,
         pub gold: u16,
         pub limit_s: u16,
-        pub siege_percent: u16,
         pub shop_anywhere: bool,
     }
 
@@ -120,7 +120,15 @@ tables! {
         pub lives_per_seat: u8,
         pub toughness_percent: NonZeroU16,
         pub toughness_percent_per_seat: u16,
+        pub damage_percent: u16,
         pub damage_percent_per_seat: u16,
+    }
+
+    pub struct Raid {
+        pub defender_level: NonZeroU8,
+        pub defender_gold: u16,
+        pub defender_respawn_percent: u16,
+        pub siege_percent: u16,
     }
 
     pub struct Monster {

@@ -3,10 +3,13 @@
 use midlane::{
     combat::{Codex, Combat},
     math::Rng,
-    world::{Entity, Step, Tick},
+    world::{Entity, Seat, Step, Tick},
 };
 
-use crate::{Arena, Contest, Event, Journey, tuning::Tuning};
+use crate::{
+    Arena, Contest, Event, Journey,
+    tuning::{Raid, Tuning},
+};
 
 /// What a roll is for.
 #[derive(Clone, Copy)]
@@ -59,6 +62,11 @@ impl<'a> Turn<'a> {
     pub(crate) fn grown(&self, per_minute: u32) -> u32 {
         let grown = self.step.elapsed_ms().saturating_mul(per_minute.into()) / 60_000;
         grown.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The terms of the raid, if `seat` defends in one.
+    pub(crate) fn handicap(&self, seat: Seat) -> Option<&'a Raid> {
+        (self.contest == Contest::Raid && seat.0 % 2 == 1).then_some(&self.tuning.raid)
     }
 
     pub(crate) fn rng(&self, entity: Entity, roll: Roll) -> Rng {

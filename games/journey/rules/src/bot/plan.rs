@@ -7,6 +7,7 @@ use midlane::{
 
 use super::{
     affordable, errand,
+    steer::ARRIVED_M,
     survey::{Other, Survey},
 };
 use crate::Contest;
@@ -54,10 +55,14 @@ impl Plan {
             }
         }
         let is_safe = |foe: &Other| survey.is_escorted || !survey.is_covered(stance(survey, foe));
+        // It finishes a monster that it has started on, even when its round has moved on.
         let is_wanted = |monster: &Other| {
-            survey.camp.is_some_and(|camp| match survey.turn.contest {
-                Contest::Dungeon => true,
-                _ => monster.at.within(camp.at, survey.turn.tuning.jungle.leash_m),
+            let Survey { realm, turn, .. } = *survey;
+            let is_hurt = monster.health < turn.codex.full_health(realm, monster.entity) / 4 * 3;
+            survey.camp.is_some_and(|camp| {
+                turn.contest == Contest::Dungeon
+                    || monster.at.within(camp.at, turn.tuning.jungle.leash_m)
+                    || (is_hurt && monster.gap_m < reach_m)
             })
         };
         let quarry = survey.monster.filter(is_wanted).or(survey.structure.filter(is_safe));
@@ -118,7 +123,9 @@ fn homewards(survey: &Survey) -> Option<Plan> {
 
 /// Where to stand to strike `foe`: here, if that will do.
 fn stance(survey: &Survey, foe: &Other) -> Vec2 {
-    let short_m = foe.gap_m - survey.def.attack.range_m * fx!(0.7);
+    // It stops a little short of any goal, and must still be in range.
+    let range_m = survey.def.attack.range_m;
+    let short_m = foe.gap_m - (range_m * fx!(0.7)).min(range_m - ARRIVED_M * fx!(1.2));
     survey.at.move_towards(foe.at, short_m.max(Fx::ZERO))
 }
 

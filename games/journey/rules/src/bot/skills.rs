@@ -13,7 +13,7 @@ use super::{
 use crate::turn::Roll;
 
 /// How often it thinks of each of its abilities, in a second.
-const CHANCES_PER_S: Fx = fx!(1.2);
+const CHANCES_PER_S: Fx = fx!(1.5);
 const AIM_ERROR_DEGREES: Fx = fx!(6);
 /// An enemy this near is one to get away from.
 const THREAT_M: Fx = fx!(6);

@@ -14,7 +14,7 @@ const NOTCH: u16 = 1 << 11;
 /// It keeps its direction while that is within this of the one that it wants.
 const TOLERANCE: Angle = Angle::from_degrees(fx!(14));
 /// This near to its goal it lets go.
-const ARRIVED_M: Fx = fx!(0.6);
+pub(super) const ARRIVED_M: Fx = fx!(0.6);
 /// This near to a corner it turns to the next.
 const CORNER_M: Fx = fx!(0.3);
 
