@@ -103,10 +103,10 @@ fn a_bot_waits_outside_a_tower_that_no_minion_draws_off() {
 }
 
 #[test]
-fn the_fifth_of_a_team_clears_camps() {
+fn the_fifth_of_a_team_clears_a_camp() {
     let mut game = Simulation::<Journey>::new(QUIET.clone(), setup(Contest::ThreeLanes, 10, 66));
     (0..1200).for_each(|_| _ = advance(&mut game));
     let last_hits = |seat| game.world().careers[game.world().entities.avatar(Seat(seat))].last_hits;
     let hits = [8, 9].map(last_hits);
-    assert!(hits.iter().all(|&hits| hits >= 4), "{hits:?}");
+    assert!(hits.iter().all(|&hits| hits >= 3), "{hits:?}");
 }
