@@ -28,6 +28,8 @@
 //! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
 //! | `import`, `bake` | to `nav`: reading Detour's and Polyanya's meshes, and baking 3D levels |
 //! | `typed` | to `link`: typed messages, and calls with time-outs |
+//! | `mongodb` | to `server`: MongoDB as its store, and so clusters |
+//! | `tls` | to a native `client`: lobbies behind `https` |
 
 #![forbid(unsafe_code)]
 

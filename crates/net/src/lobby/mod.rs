@@ -68,7 +68,7 @@ impl Lobby {
         let secure = match scheme.to_ascii_lowercase().as_str() {
             "http" => false,
             "https" if platform::HAS_TLS => true,
-            "https" => return Err(bad("native clients do not speak https")),
+            "https" => return Err(bad("this build lacks the `tls` feature, which https needs")),
             _ => return Err(bad("its scheme is not http")),
         };
         let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
@@ -117,7 +117,13 @@ impl Lobby {
     #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn host_and_port(&self) -> String {
         let (host, port) = split_port(&self.authority);
-        format!("{host}:{}", port.unwrap_or("80"))
+        format!("{host}:{}", port.unwrap_or(if self.secure { "443" } else { "80" }))
+    }
+
+    /// The name that its certificate must bear, if it is called over TLS.
+    #[cfg(all(feature = "tls", not(target_arch = "wasm32")))]
+    pub(crate) fn secure_host(&self) -> Option<&str> {
+        self.secure.then(|| split_port(&self.authority).0)
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub(crate) mod mdns;
 pub(crate) mod shared;
+#[cfg(feature = "tls")]
+mod tls;
 mod udp;
 mod websocket;
 
@@ -17,7 +19,7 @@ use crate::{Carrier, Lobby};
 pub(crate) type BoxedLeg = Box<dyn Leg + Send>;
 pub(crate) type Opener = Box<dyn FnMut(Carrier) -> BoxedLeg + Send>;
 
-pub(crate) const HAS_TLS: bool = false;
+pub(crate) const HAS_TLS: bool = cfg!(feature = "tls");
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// Room for a long replay.
@@ -43,7 +45,10 @@ pub(crate) fn call_in_background(call: Call) -> Receiver<Result<Answer, String>>
 }
 
 fn fetch(call: Call) -> Result<Answer, ureq::Error> {
-    let agent = ureq::Agent::config_builder()
+    let config = ureq::Agent::config_builder();
+    #[cfg(feature = "tls")]
+    let config = config.tls_config(tls::for_calls());
+    let agent = config
         .http_status_as_error(false)
         .max_redirects(0)
         // The game's own traffic goes straight to the node, so a lobby behind a proxy is no use.

@@ -1,7 +1,7 @@
 //! A native client's WebSocket.
 
 use std::error::Error;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
@@ -13,10 +13,23 @@ use super::CONNECT_TIMEOUT;
 use crate::Lobby;
 use crate::carrier::{BACKLOG_BYTES, INBOX_DATAGRAMS, Leg, LegState};
 
+/// A TCP connection, with TLS or without.
+pub(super) trait Pipe: Read + Write + Send {
+    fn tcp(&self) -> &TcpStream;
+}
+
+impl Pipe for TcpStream {
+    fn tcp(&self) -> &TcpStream {
+        self
+    }
+}
+
+type Socket = WebSocket<Box<dyn Pipe>>;
+
 pub(super) enum WebSocketLeg {
     /// Names resolve only by blocking, so a thread connects and hands the socket over.
-    Opening(Receiver<Box<WebSocket<TcpStream>>>),
-    Open(Box<WebSocket<TcpStream>>),
+    Opening(Receiver<Box<Socket>>),
+    Open(Box<Socket>),
     Broken,
 }
 
@@ -44,7 +57,7 @@ impl WebSocketLeg {
     }
 }
 
-fn connect(lobby: &Lobby) -> Result<WebSocket<TcpStream>, Box<dyn Error>> {
+fn connect(lobby: &Lobby) -> Result<Socket, Box<dyn Error>> {
     let mut addresses = lobby.host_and_port().to_socket_addrs()?;
     let stream = addresses
         .find_map(|address| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT).ok())
@@ -58,9 +71,22 @@ fn connect(lobby: &Lobby) -> Result<WebSocket<TcpStream>, Box<dyn Error>> {
         .max_write_buffer_size(BACKLOG_BYTES)
         .max_message_size(Some(MAX_DATAGRAM_BYTES))
         .max_frame_size(Some(MAX_DATAGRAM_BYTES));
+    #[cfg(feature = "tls")]
+    if let Some(host) = lobby.secure_host() {
+        return upgrade(lobby, Box::new(super::tls::wrap(stream, host)?), config);
+    }
+    upgrade(lobby, Box::new(stream), config)
+}
+
+fn upgrade(
+    lobby: &Lobby,
+    pipe: Box<dyn Pipe>,
+    config: WebSocketConfig,
+) -> Result<Socket, Box<dyn Error>> {
     let (socket, _) =
-        tungstenite::client::client_with_config(lobby.websocket_url(), stream, Some(config))?;
-    socket.get_ref().set_nonblocking(true)?;
+        tungstenite::client::client_with_config(lobby.websocket_url(), pipe, Some(config))
+            .map_err(|error| error.to_string())?;
+    socket.get_ref().tcp().set_nonblocking(true)?;
     Ok(socket)
 }
 
