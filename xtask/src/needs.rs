@@ -66,6 +66,12 @@ pub(crate) static NEEDS: &[Need] = &[
         is_met: || on_path(&["qemu-aarch64", "aarch64-linux-gnu-gcc"]),
         prepare: || Ok(()),
     },
+    Need {
+        name: "MongoDB",
+        remedy: "put mongod and mongos on PATH, or run .ci/run",
+        is_met: || on_path(&["mongod", "mongos"]) || has_cached_mongodb(),
+        prepare: || Ok(()),
+    },
     // Too slow for a plain `cargo test`, but any machine can run it.
     Need { name: "a minute", remedy: "", is_met: || true, prepare: || Ok(()) },
     Need {
@@ -127,6 +133,13 @@ pub(crate) fn device_features() -> String {
         found
     });
     buildable.map(|(feature, ..)| feature).collect::<Vec<_>>().join(",")
+}
+
+/// Where `.ci/run` installs it, and the tests look first.
+fn has_cached_mongodb() -> bool {
+    let cache = env::var_os("XDG_CACHE_HOME").map(std::path::PathBuf::from);
+    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")));
+    cache.is_some_and(|cache| cache.join("midlane/mongodb/bin/mongod").exists())
 }
 
 fn on_path(programs: &[&str]) -> bool {

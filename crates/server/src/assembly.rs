@@ -146,6 +146,8 @@ impl Settings {
         let is_hidden = self.advertise.unwrap_or(self.ip).is_unspecified();
         let fault = if self.roles.is_empty() {
             "a server needs at least one role".into()
+        } else if self.store.as_deref().is_some_and(|url| !Store::is_url(url)) {
+            Store::URL_FORMS.into()
         } else if self.admin_token.as_ref().is_some_and(is_weak) {
             format!("the admin token must be {ADMIN_TOKEN_CHARS} or more visible ASCII characters")
         } else if self.is_cluster() && self.has(Role::Match) && is_hidden {

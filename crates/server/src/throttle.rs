@@ -81,7 +81,7 @@ fn weight(method: &Method, path: &str) -> u32 {
         "/v1/accounts" | "/v1/me/party" | "/v1/me/party/match" | "/v1/events" => 10,
         _ if path.starts_with("/v1/battles") && method == Method::POST => 10,
         _ if path.starts_with("/v1/matches/") && path.ends_with("/replay") => 10,
-        _ if path.starts_with("/v1/") || path == "/status" => 1,
+        _ if ["/v1/", "/relay", "/status"].iter().any(|start| path.starts_with(start)) => 1,
         _ => 0,
     }
 }

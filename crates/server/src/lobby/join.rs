@@ -1,9 +1,11 @@
 //! Tickets, and the content that goes with them.
 
 use axum::Extension;
+use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
+use midlane_content::Bundle;
 use midlane_link::{Claims, PublicKey};
 use midlane_net::protocol::{Admission, JoinRequest};
 
@@ -17,7 +19,7 @@ use crate::records::Lease;
 pub(super) async fn join(
     State(lobby): Shared,
     Extension(reached): Extension<Reached>,
-    body: axum::body::Body,
+    body: Body,
 ) -> Answer {
     let body = read_body(body, JOIN_BODY_BYTES).await?;
     let request: JoinRequest = serde_json::from_slice(&body).map_err(|error| {
@@ -46,9 +48,18 @@ pub(super) async fn join(
 /// The clients' copy is sealed, and its name is its hash: anyone may have it, and cache it for ever.
 pub(super) async fn bundle(State(lobby): Shared, Id(name): Id) -> Answer {
     let edition = lobby.catalog.edition(Some(name.parse().map_err(Refused::bad)?)).await?;
-    let bytes = edition.bundle.iter().flat_map(|bundle| bundle.for_clients()).copied();
+    let bytes = edition.bundle.clone().map(|bundle| Bytes::from_owner(ClientsCopy(bundle)));
     let forever = [(header::CACHE_CONTROL, "public, max-age=31536000, immutable")];
-    Ok((forever, bytes.collect::<Vec<_>>()).into_response())
+    Ok((forever, bytes.unwrap_or_default()).into_response())
+}
+
+/// Lets every download share the bundle's bytes.
+struct ClientsCopy(Bundle);
+
+impl AsRef<[u8]> for ClientsCopy {
+    fn as_ref(&self) -> &[u8] {
+        self.0.for_clients()
+    }
 }
 
 impl Lobby {

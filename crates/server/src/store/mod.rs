@@ -46,6 +46,13 @@ pub(crate) trait Record: Serialize + DeserializeOwned + Send + Sync {
 pub(crate) struct Store(Arc<dyn Backend>);
 
 impl Store {
+    pub(crate) const URL_FORMS: &str =
+        "write the store's URL as sqlite:FILE or mongodb://HOST/DATABASE";
+
+    pub(crate) fn is_url(url: &str) -> bool {
+        Self::is_shared(url) || sqlite_path(url).is_some()
+    }
+
     /// Whether `url` names a database that several machines can share.
     pub(crate) fn is_shared(url: &str) -> bool {
         url.starts_with("mongodb://") || url.starts_with("mongodb+srv://")
@@ -88,10 +95,13 @@ async fn connect(url: &str) -> Result<Arc<dyn Backend>, StoreError> {
         #[cfg(not(feature = "mongodb"))]
         return Err(StoreError::failed("this build lacks the `mongodb` feature"));
     }
-    match url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")) {
-        Some(path) if !path.is_empty() => Ok(Arc::new(sqlite::Sqlite::open(Path::new(path))?)),
-        _ => Err(StoreError::failed("write its URL as sqlite:FILE or mongodb://HOST/DATABASE")),
-    }
+    let path = sqlite_path(url).ok_or_else(|| StoreError::failed(Store::URL_FORMS))?;
+    Ok(Arc::new(sqlite::Sqlite::open(path)?))
+}
+
+fn sqlite_path(url: &str) -> Option<&Path> {
+    let path = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:"));
+    path.filter(|path| !path.is_empty()).map(Path::new)
 }
 
 async fn in_time<T>(call: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {

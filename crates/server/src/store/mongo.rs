@@ -10,6 +10,7 @@ use mongodb::{Client, ClientSession, Collection, Database};
 
 use super::backend::{Backend, Body, Query, Row, StoreError, Write};
 use super::schema::{Change, Spread, Table};
+use crate::limits::STORE_TIMEOUT;
 
 const DEFAULT_DATABASE: &str = "midlane";
 const SCHEMA: Table = Table("schema");
@@ -28,6 +29,7 @@ impl Mongo {
         options.write_concern = Some(WriteConcern::majority());
         options.read_concern = Some(ReadConcern::majority());
         options.selection_criteria = Some(ReadPreference::Primary.into());
+        options.server_selection_timeout.get_or_insert(2 * STORE_TIMEOUT);
         options.app_name.get_or_insert("midlane".into());
         let client = Client::with_options(options)?;
         let database = client.default_database().unwrap_or(client.database(DEFAULT_DATABASE));

@@ -155,6 +155,6 @@ fn a_spectator_watches_without_a_seat_only_where_spectators_are_admitted() {
 #[test]
 fn a_build_with_other_content_is_told_so() {
     let server = server().start().unwrap();
-    let mut stale = Online::new(Arc::new(Banners { edition: 2 }), to(&server));
+    let mut stale = Online::new(Arc::new(Banners { edition: 2, files: None }), to(&server));
     assert!(failure(&mut stale).contains("the content differs"));
 }

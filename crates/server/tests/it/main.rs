@@ -4,9 +4,20 @@
 
 extern crate midlane_world as midlane;
 
+mod accounts;
+mod battles;
 mod carriers;
+mod cluster;
+mod crashes;
+mod description;
 mod files;
 mod gateway;
 mod joining;
+#[cfg(feature = "mongodb")]
+mod mongod;
+mod people;
+mod process;
+mod queues;
 mod refusals;
+mod releases;
 mod support;

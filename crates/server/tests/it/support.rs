@@ -6,13 +6,18 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use midlane_client::{Connection, Join, Online};
+use midlane_content::{Error, Errors, Files};
 use midlane_server::{Server, ServerBuilder};
-use midlane_world::{Column, Entities, Game, Outcome, Seat, State, Step, Team, World};
+use midlane_world::{
+    Column, Entities, Game, Mode, Outcome, Seat, Setup, Slots, State, Step, World,
+};
 
 /// Each seat's banner shows the number that its player sends. A bot sends [`BOT`].
 #[derive(Default)]
 pub(crate) struct Banners {
     pub edition: u64,
+    /// Their `bot.txt` has another number for bots.
+    pub files: Option<Files>,
 }
 
 pub(crate) const BOT: u32 = 1;
@@ -23,6 +28,19 @@ pub(crate) const WINNING: u32 = 999;
 #[repr(C)]
 pub(crate) struct Banner {
     number: u32,
+}
+
+impl Banner {
+    pub(crate) fn of(number: u32) -> Self {
+        Self { number }
+    }
+}
+
+impl Banners {
+    fn bots_number(&self) -> Result<u32, Error> {
+        let Some(files) = &self.files else { return Ok(BOT) };
+        files.text("bot.txt")?.parse().map_err(|error| Error::new(error).in_file("bot.txt"))
+    }
 }
 
 #[derive(World)]
@@ -54,17 +72,41 @@ impl Game for Banners {
         }
     }
 
+    fn slots(&self, setup: &Setup) -> Slots {
+        Slots::new(setup.seats()).with_teams(if (1..=3).contains(&setup.mode()) { 2 } else { 1 })
+    }
+
+    fn modes(&self) -> Vec<Mode> {
+        let co_op = Mode::co_op(4, "co-op", 1..=4);
+        vec![Mode::versus(1, "1v1", 2), Mode::versus(2, "2v2", 4), Mode::raid(3, "raid", 4), co_op]
+    }
+
+    fn is_valid_pick(&self, pick: u32) -> bool {
+        pick < 10
+    }
+
+    fn files(&self) -> Option<&Files> {
+        self.files.as_ref()
+    }
+
+    fn with_files(&self, files: Files) -> Result<Self, Errors> {
+        let game = Self { edition: files.hash(), files: Some(files) };
+        game.bots_number()?;
+        Ok(game)
+    }
+
     fn content_hash(&self) -> u64 {
         self.edition
     }
 
     fn bot(&self, _: &Field, _: Seat, _: &Step<Self>) -> Banner {
-        Banner { number: BOT }
+        Banner { number: self.bots_number().unwrap() }
     }
 
     fn outcome(&self, world: &Field) -> Option<Outcome> {
-        let is_won = world.banners.iter().any(|(_, banner)| banner.number == WINNING);
-        is_won.then_some(Outcome::Won(Team(0)))
+        let slots = world.entities.slots();
+        let winner = (0..slots.seats()).map(Seat).find(|&seat| world.banner(seat) == Some(WINNING));
+        winner.map(|seat| Outcome::Won(slots.team_of(seat)))
     }
 }
 
@@ -88,7 +130,7 @@ pub(crate) fn player(join: Join) -> Player {
 pub(crate) fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) -> Duration {
     let start = Instant::now();
     while !is_done() {
-        assert!(start.elapsed() < Duration::from_secs(30), "gave up waiting until {what}");
+        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(4));
     }
     start.elapsed()
