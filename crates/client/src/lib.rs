@@ -30,6 +30,7 @@ mod window;
 
 #[cfg(feature = "window")]
 pub use cosmetic::CosmeticRng;
+pub use midlane_net::{Lobby, Pending, protocol};
 pub use online::{Carrier, Connection, Join, JoinError, LanGame, LanGames, Online, RoomView};
 #[cfg(feature = "window")]
 pub use settings::{Settings, SettingsError};

@@ -319,6 +319,22 @@ impl Join {
         self.has_seat() || self.is_spectator || !matches!(self.goal, Goal::Queue | Goal::Bots)
     }
 
+    /// The same server, reached in the same way, with nothing chosen: what a menu starts from.
+    pub fn undecided(self) -> Self {
+        Self {
+            goal: if self.lobby.is_some() { Goal::Queue } else { Goal::Bots },
+            is_nearby: self.lobby.is_none(),
+            lobby: self.lobby,
+            gateway: self.gateway,
+            carrier: self.carrier,
+            link: self.link,
+            options: self.options,
+            #[cfg(target_arch = "wasm32")]
+            is_from_page: self.is_from_page,
+            ..Self::lan()
+        }
+    }
+
     pub(super) fn set_token(&mut self, token: Option<String>) {
         #[cfg(target_arch = "wasm32")]
         if self.is_from_page {

@@ -1,37 +1,54 @@
-//! What fingers, keys and the mouse mean in Journey.
+//! What fingers, keys, the mouse and a gamepad mean in Journey.
 
-use journey_rules::{Cast, Input, Journey, Realm};
-use midlane::client::{Aim, Bindings, Controls, Key};
-use midlane::math::{Vec2, fx};
+use journey_rules::{Input, Item, Journey, Realm};
+use midlane::client::{Aim, Bindings, Controls, Key, Pad};
+use midlane::combat::{Aiming, CombatWorld, Hint, Intent, Shape, Slot};
+use midlane::math::Vec2;
 use midlane::touch::{self, Button, Corner, Layout};
 use midlane::world::{Entity, Stick};
 
-pub(crate) const ATTACK: usize = 0;
-pub(crate) const DASH: usize = 1;
-pub(crate) const HOOK: usize = 2;
+use crate::preferences::Preferences;
 
-pub(crate) fn bindings() -> Bindings {
-    let round = |at, radius| Button::round(Corner::BottomRight, at, radius);
-    let layout = Layout::new()
-        .stick(touch::Stick::default())
-        .button(round([72.0, 72.0], 44.0))
-        .button(round([180.0, 56.0], 34.0).aimed())
-        .button(round([124.0, 162.0], 34.0).aimed());
-    Bindings::new(layout)
-        .key(Key::Click, ATTACK)
-        .key(Key::Char('F'), ATTACK)
-        .key(Key::Char('E'), DASH)
-        .key(Key::Space, DASH)
-        .key(Key::Char('Q'), HOOK)
+/// What the first buttons cast.
+pub(crate) const SLOTS: [Slot; 5] =
+    [Slot::Attack, Slot::First, Slot::Second, Slot::Third, Slot::Fourth];
+const ATTACK: usize = 0;
+pub(crate) const RECALL: usize = SLOTS.len();
+
+/// What the player has asked of the shop.
+#[derive(Clone, Copy)]
+pub(crate) enum Trade {
+    Buy(Item),
+    Sell(Item),
 }
 
-/// The skill behind a button.
-pub(crate) fn skill(button: usize) -> Option<Cast> {
-    match button {
-        DASH => Some(Cast::Dash),
-        HOOK => Some(Cast::Hook),
-        _ => None,
-    }
+pub(crate) fn layout(preferences: &Preferences) -> Layout {
+    let round = |at, radius| Button::round(Corner::BottomRight, at, radius);
+    let layout = Layout::new()
+        .button(round([62.0, 60.0], 40.0))
+        .button(round([176.0, 42.0], 29.0).aimed())
+        .button(round([166.0, 114.0], 29.0).aimed())
+        .button(round([114.0, 165.0], 29.0).aimed())
+        .button(round([43.0, 176.0], 31.0).aimed())
+        .button(round([244.0, 32.0], 20.0))
+        .left_handed(preferences.is_left_handed);
+    if preferences.taps_to_move { layout } else { layout.stick(touch::Stick::default()) }
+}
+
+pub(crate) fn bindings(preferences: &Preferences) -> Bindings {
+    let keys = [
+        [Key::Click, Key::Space, Key::Pad(Pad::South)],
+        [Key::Char('Q'), Key::Char('1'), Key::Pad(Pad::LeftBumper)],
+        [Key::Char('E'), Key::Char('2'), Key::Pad(Pad::RightBumper)],
+        [Key::Char('F'), Key::Char('3'), Key::Pad(Pad::LeftTrigger)],
+        [Key::Char('R'), Key::Char('4'), Key::Pad(Pad::RightTrigger)],
+        [Key::Char('B'), Key::Char('5'), Key::Pad(Pad::Down)],
+    ];
+    let keys =
+        keys.into_iter().enumerate().flat_map(|(button, keys)| keys.map(|key| (key, button)));
+    keys.fold(Bindings::new(layout(preferences)), |bindings, (key, button)| {
+        bindings.key(key, button)
+    })
 }
 
 pub(crate) fn input(
@@ -39,58 +56,72 @@ pub(crate) fn input(
     realm: &Realm,
     me: Entity,
     controls: &mut Controls,
+    trade: Option<Trade>,
 ) -> Input {
-    let (Some(body), Some(hero)) = (realm.bodies.get(me), realm.heroes.get(me)) else {
-        return Input::default();
-    };
-    let mut input = Input { stick: Stick::new(walk(body.at, controls)), ..Input::default() };
+    let Some(body) = realm.bodies.get(me) else { return Input::default() };
+    let stick = controls.walk(body.at);
 
     // An input holds one cast, so a second waits in the queue for the next tick.
-    let mut attack = controls.held(ATTACK);
-    while input.cast == Cast::None
+    let (mut intent, mut attack, mut recall) = (Intent::default(), controls.held(ATTACK), false);
+    while intent.cast == Slot::None
         && let Some(press) = controls.poll_press()
     {
-        match skill(press.button) {
-            Some(cast) => {
-                input.cast = cast;
-                input.cast_aim =
-                    aim_skill(journey, realm, me, cast, press.aim, controls.stick()).into();
-            }
-            None => attack = Some(press.aim),
+        match press.button {
+            ATTACK => attack = Some(press.aim),
+            RECALL => recall = true,
+            skill => intent = aim(journey, realm, me, SLOTS[skill], press.aim, stick),
         }
     }
-    if let Some(aim) = attack {
-        let chosen = aim.direction(body.at).map(|direction| (Entity::NONE, direction.into()));
-        let aimed = chosen.or_else(|| journey.aim_attack(realm, me));
-        (input.target, input.attack_aim) = aimed.unwrap_or((Entity::NONE, hero.facing.into()));
-        input.attack = true;
+    if let Some(attack) = attack.filter(|_| intent.cast == Slot::None) {
+        intent = aim(journey, realm, me, Slot::Attack, attack, stick);
+    }
+    intent.stick = Stick::new(stick);
+
+    let mut input = Input::from(intent);
+    input.recall = recall;
+    match trade {
+        Some(Trade::Buy(item)) => input.buy = item,
+        Some(Trade::Sell(item)) => input.sell = item,
+        None => {}
     }
     input
 }
 
-/// Which way a skill goes. Left to the game, a dash follows the stick, since it is also how one
-/// flees; failing that a skill goes for the best enemy, or else straight ahead.
-pub(crate) fn aim_skill(
+/// Where an ability goes. Left to the game, a dash or a blink follows the stick, since it is also
+/// how one flees; failing that an ability goes for the best target, or else straight ahead.
+pub(crate) fn aim(
     journey: &Journey,
     realm: &Realm,
     me: Entity,
-    cast: Cast,
+    slot: Slot,
     aim: Aim,
     stick: Vec2,
-) -> Vec2 {
-    let fleeing = (cast == Cast::Dash && stick != Vec2::ZERO).then(|| stick.normalize());
-    aim.direction(realm.bodies[me].at).or(fleeing).unwrap_or_else(|| {
-        let at_enemy = journey.aim_cast(realm, me, cast).map(|aim| aim.angle());
-        at_enemy.unwrap_or(realm.heroes[me].facing).direction()
-    })
-}
-
-/// The stick or, while the right button is held, the way to the mouse.
-fn walk(from: Vec2, controls: &Controls) -> Vec2 {
-    match controls.pointer() {
-        Aim::Point(goal) if controls.is_down(Key::RightClick) && !goal.within(from, fx!(0.4)) => {
-            (goal - from).normalize()
-        }
-        _ => controls.stick(),
+) -> Intent {
+    let (codex, at) = (journey.codex(), realm.bodies[me].at);
+    let Some(ability) = codex.ability(realm.units[me].kind, slot) else { return Intent::default() };
+    let travels = ability.shape == Shape::Path || ability.hint == Hint::Escape;
+    let point = match aim {
+        Aim::Point(point) => point,
+        Aim::Drag(drag) => at + drag * ability.range_m,
+        _ if travels && stick != Vec2::ZERO => at + stick.normalize() * ability.range_m,
+        _ => match journey.auto_aim(realm, me, slot) {
+            Some(intent) => return intent,
+            None => at + realm.actors[me].facing.direction() * ability.range_m,
+        },
+    };
+    let team = realm.entities.team(me);
+    let suits = |unit| match ability.aim {
+        Aiming::Enemy => realm.is_prey_of(team, unit),
+        Aiming::Ally => realm.actors.contains(unit) && realm.entities.team(unit) == team,
+        _ => false,
+    };
+    let target = (realm.units.iter())
+        .filter(|&(unit, _)| suits(unit) && realm.is_standing(unit))
+        .filter_map(|(unit, it)| Some((unit, realm.bodies.get(unit)?.at, codex[it.kind].radius_m)))
+        .filter(|&(_, place, radius_m)| place.within(at, ability.range_m + radius_m))
+        .min_by_key(|&(_, place, _)| (place - point).length());
+    match target {
+        Some((unit, ..)) => codex.aim_at(realm, me, slot, unit),
+        None => codex.aim_towards(realm, me, slot, point),
     }
 }

@@ -1,114 +1,121 @@
-//! The three buttons, with their icons and cooldowns.
+//! The stick, and the buttons with their icons and cooldowns.
 
 use core::f32::consts::{FRAC_PI_2, TAU};
 
-use midlane::client::Controls;
+use midlane::client::Ui;
+use midlane::combat::{Ability, CombatWorld, Mark, Readiness, Slot};
 use midlane::render::glam::{Vec2, vec2};
 use midlane::render::{Color, Figure, Scene, Text};
-use midlane::touch::Outline;
+use midlane::touch::{Outline, StickState, Surface};
 
-use crate::hands::{ATTACK, DASH};
+use super::bars::draw_level;
+use crate::hands::SLOTS;
+use crate::icons::{self, abilities, signs};
 use crate::moment::Moment;
-use crate::palette::{FOE, GOLD, INK, LACQUER, PAPER};
+use crate::palette::{FOE, GOLD, INK, JADE, MANA, PAPER, SLATE};
 
-pub(super) fn draw(scene: &mut Scene, moment: &Moment<'_>, controls: &Controls) {
-    let (tuning, me) = (moment.journey.tuning(), moment.me());
-    let Some(cooldowns) = moment.realm.cooldowns.get(me) else { return };
-    for (index, button) in controls.surface().buttons().enumerate() {
+pub(super) fn draw(ui: &mut Ui, moment: &Moment<'_>, surface: &Surface) {
+    let (controls, scene): (_, &mut Scene) = (ui.controls(), ui);
+    if let Some(stick) = surface.stick().filter(|_| controls.is_touch()) {
+        draw_stick(scene, &stick);
+    }
+    let (realm, me, codex) = (moment.realm, moment.me(), moment.journey.codex());
+    let Some(unit) = realm.units.get(me) else { return };
+    let is_helpless = !realm.is_standing(me) || unit.marks.has(Mark::Stunned);
+    for (index, button) in surface.buttons().enumerate() {
         let Outline::Round { radius } = button.outline else { continue };
-        let (timer, full_ms, color, icon): (_, _, _, fn(&mut Scene, Vec2, f32)) = match index {
-            ATTACK => {
-                (cooldowns.attack, tuning.attack.cooldown_ms, Color::hex(0xc9722a), draw_staff)
-            }
-            DASH => (cooldowns.dash, tuning.dash.cooldown_ms, Color::hex(0x2f8fd0), draw_cloud),
-            _ => (cooldowns.hook, tuning.hook.cooldown_ms, Color::hex(0x7a55c8), draw_reach),
-        };
         let centre = vec2(button.centre.x, button.centre.y);
         let radius = radius * if controls.held(index).is_some() { 0.92 } else { 1.0 };
-        let (disc, left_s) = (Figure::circle(centre, radius), moment.seconds_left(timer));
-        let color = if button.cancelling { FOE } else { color };
-
-        scene.figure(
-            Figure::circle(centre + vec2(0.0, 2.0), radius + 2.0)
-                .blurred(4.0)
-                .color(INK.alpha(0.5)),
+        let skill = SLOTS.get(index).and_then(|&slot| Some((slot, moment.ability(me, slot)?)));
+        let (color, icon) = match skill {
+            Some((Slot::Attack, _)) => (Color::hex(0xb5532a), signs::SWORDS),
+            Some((_, ability)) => abilities::of(ability),
+            None if index < SLOTS.len() => continue,
+            None => (SLATE.shade(1.4), signs::PAGODA),
+        };
+        let disc = Figure::circle(centre, radius);
+        let shadow = Figure::circle(centre + vec2(0.0, 2.0), radius + 2.0).blurred(4.0);
+        scene.figure(shadow.color(INK.alpha(0.5)));
+        icons::draw_badge(
+            scene,
+            (if button.cancelling { FOE } else { color }, icon),
+            centre,
+            radius,
         );
-        scene.figure(disc.gradient(color, color.shade(0.45)));
-        icon(scene, centre, radius);
-        if !moment.realm.is_standing(me) {
-            scene.figure(disc.color(INK.alpha(0.65)));
-        } else if left_s > 0.0 {
-            let share = (left_s * 1000.0 / full_ms as f32).min(1.0);
-            scene.figure(disc.arc(-FRAC_PI_2, -TAU * share).color(INK.alpha(0.6)));
-        }
-        let cooling = left_s > 0.0 && index != ATTACK;
-        if cooling {
-            let seconds =
-                if left_s < 1.0 { format!("{left_s:.1}") } else { left_s.ceil().to_string() };
-            scene.figure(disc.color(INK.alpha(0.35)));
-            scene.text(Text::new(&seconds, centre, 26.0).bold().outline(INK));
-        }
-        scene.figure(disc.stroke(2.5).color(if cooling { INK.shade(4.0) } else { GOLD }));
 
-        if let Some(drag) = button.drag {
-            let knob = centre + vec2(drag.x, drag.y) * 60.0;
-            scene.figure(Figure::circle(centre, 76.0).stroke(2.0).color(PAPER.alpha(0.5)));
-            scene.figure(Figure::circle(knob, 16.0).color(PAPER.alpha(0.85)));
-        }
-        if button.cancelling {
-            let label = Text::new("Release to cancel", scene.size() * vec2(0.5, 0.3), 18.0);
-            scene.text(label.bold().outline(FOE.shade(0.6)));
+        let mut is_lit = !is_helpless;
+        if let Some((slot, ability)) = skill.filter(|&(slot, _)| slot != Slot::Attack) {
+            let readiness = codex.readiness(realm, me, slot, moment.tick, moment.setup.tick_ms());
+            is_lit &= readiness.is_ready && !unit.marks.has(Mark::Silenced);
+            scene.figure(disc.color(INK.alpha(if is_lit { 0.0 } else { 0.5 })));
+            scene.figure(disc.stroke(2.2).color(if is_lit { GOLD } else { SLATE.shade(1.5) }));
+            draw_readiness(scene, centre, radius, ability, &readiness);
+        } else {
+            scene.figure(disc.color(INK.alpha(if is_lit { 0.0 } else { 0.5 })));
+            scene.figure(disc.stroke(2.2).color(GOLD.alpha(0.8)));
         }
         if let Some(key) = controls.key_for(index).filter(|_| !controls.is_touch()) {
             draw_key(scene, centre + vec2(0.0, radius), &key.to_string());
         }
     }
+    for button in surface.buttons() {
+        let centre = vec2(button.centre.x, button.centre.y);
+        if let Some(drag) = button.drag {
+            let ring = Figure::circle(centre, 76.0);
+            scene.figure(ring.color(if button.cancelling { FOE } else { MANA }.alpha(0.2)));
+            scene.figure(ring.stroke(2.0).color(PAPER.alpha(0.5)));
+            let knob = Figure::circle(centre + vec2(drag.x, drag.y) * 60.0, 16.0);
+            scene.figure(knob.color(PAPER.alpha(0.85)));
+        }
+        if button.cancelling {
+            let label = Text::new("Release to cancel", scene.size() * vec2(0.5, 0.3), 18.0);
+            scene.text(label.bold().outline(FOE.shade(0.6)));
+        }
+    }
+}
+
+fn draw_stick(scene: &mut Scene, stick: &StickState) {
+    let (centre, strength) =
+        (vec2(stick.centre.x, stick.centre.y), if stick.held { 1.0 } else { 0.65 });
+    let base = Figure::circle(centre, stick.radius);
+    scene.figure(base.color(INK.alpha(0.4 * strength)));
+    scene.figure(base.stroke(1.5).color(GOLD.alpha(0.7 * strength)));
+    for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| way * stick.radius) {
+        let mark = Figure::arrow(centre + way * 0.74, centre + way * 0.88, 11.0);
+        scene.figure(mark.color(PAPER.alpha(0.7 * strength)));
+    }
+    let knob = Figure::circle(vec2(stick.knob.x, stick.knob.y), stick.radius * 0.42);
+    scene.figure(
+        knob.gradient(JADE.mix(PAPER, 0.6).alpha(strength), JADE.shade(0.6).alpha(strength)),
+    );
+    scene.figure(knob.stroke(1.5).color(GOLD.alpha(strength)));
+}
+
+fn draw_readiness(scene: &mut Scene, at: Vec2, radius: f32, ability: &Ability, state: &Readiness) {
+    let (disc, wait_s) = (Figure::circle(at, radius - 2.0), state.wait_ms as f32 / 1000.0);
+    let sweep = -TAU * (state.wait_ms as f32 / state.cooldown_ms.max(1) as f32).min(1.0);
+    if !state.is_unlocked {
+        icons::draw(scene, signs::LOCK, at - vec2(0.0, 6.0), radius * 0.6);
+        let label = format!("Level {}", ability.level);
+        return scene.text(Text::new(&label, at + vec2(0.0, 12.0), 10.0).bold().outline(INK));
+    }
+    if state.charges == 0 && wait_s > 0.0 {
+        let seconds = if wait_s < 1.0 { format!("{wait_s:.1}") } else { wait_s.ceil().to_string() };
+        scene.figure(disc.arc(-FRAC_PI_2, sweep).color(INK.alpha(0.55)));
+        scene.text(Text::new(&seconds, at, 22.0).bold().outline(INK));
+    } else if !state.is_affordable {
+        scene.figure(disc.color(MANA.shade(0.6).alpha(0.5)));
+        scene.text(Text::new("No mana", at, 10.0).bold().outline(INK));
+    }
+    if ability.charges > 1 {
+        draw_level(scene, at + vec2(0.72, -0.72) * radius, 8.5, state.charges, GOLD);
+    }
 }
 
 fn draw_key(scene: &mut Scene, centre: Vec2, name: &str) {
-    let label = Text::new(name, centre, 12.0).bold().color(PAPER);
-    let cap = Figure::rect(centre, vec2(label.width() + 13.0, 19.0)).rounded(5.0);
+    let label = Text::new(name, centre, 10.0).bold().color(PAPER);
+    let cap = Figure::rect(centre, vec2(label.width() + 10.0, 15.0)).rounded(4.0);
     scene.figure(cap.color(INK));
     scene.figure(cap.stroke(1.0).color(GOLD.alpha(0.7)));
     scene.text(label);
-}
-
-fn draw_staff(scene: &mut Scene, centre: Vec2, radius: f32) {
-    let tip = vec2(0.46, -0.46) * radius;
-    scene.figure(
-        Figure::circle(centre, radius * 0.66)
-            .stroke(radius * 0.09)
-            .arc(-2.9, 1.7)
-            .color(PAPER.alpha(0.8)),
-    );
-    scene.figure(
-        Figure::circle(centre, radius * 0.66)
-            .stroke(radius * 0.09)
-            .arc(0.25, 1.7)
-            .color(PAPER.alpha(0.8)),
-    );
-    scene.figure(Figure::line(centre - tip, centre + tip, radius * 0.26).color(INK.alpha(0.55)));
-    scene.figure(Figure::line(centre - tip, centre + tip, radius * 0.14).color(LACQUER.shade(1.3)));
-    for end in [tip, -tip] {
-        scene.figure(Figure::line(centre + end * 0.68, centre + end, radius * 0.19).color(GOLD));
-    }
-}
-
-fn draw_cloud(scene: &mut Scene, centre: Vec2, radius: f32) {
-    let at = |x, y| centre + vec2(x, y) * radius;
-    for (puff, size) in [(at(0.12, -0.12), 0.3), (at(0.44, 0.08), 0.22), (at(-0.18, 0.06), 0.22)] {
-        scene.figure(Figure::circle(puff, size * radius).color(PAPER));
-    }
-    for (from, to, y, width) in
-        [(-0.5, 0.42, 0.2, 0.2), (-0.66, -0.48, -0.04, 0.08), (-0.5, -0.28, -0.28, 0.08)]
-    {
-        scene.figure(Figure::line(at(from, y), at(to, y), width * radius).color(PAPER));
-    }
-}
-
-fn draw_reach(scene: &mut Scene, centre: Vec2, radius: f32) {
-    let along = |share: f32| centre + vec2(0.707, -0.707) * radius * share;
-    scene.figure(Figure::line(along(-0.62), along(0.3), radius * 0.15).color(PAPER));
-    scene.figure(Figure::line(along(-0.62), along(-0.42), radius * 0.21).color(GOLD));
-    scene.figure(Figure::arrow(along(0.22), along(0.78), radius * 0.58).color(GOLD));
 }

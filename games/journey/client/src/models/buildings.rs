@@ -3,7 +3,7 @@
 use midlane::render::glam::Vec3;
 use midlane::render::{Color, Mesh, Solid};
 
-use super::pair;
+use super::shapes::pair;
 use crate::palette::{GOLD, INK, LACQUER, PAPER, SAND, STONE, WATER, WOOD};
 
 /// How high the orb floats that shoots for a tower, and for a base.
@@ -26,7 +26,8 @@ impl Buildings {
             base: Mesh::new(base.into_iter().flatten().chain([finial(4.3)])),
             orb: Mesh::new([Solid::lathe(&[[0.0, -0.45], [0.3, 0.0], [0.0, 0.45]], 5)
                 .tinted()
-                .glowing(0.6)]),
+                .glowing(0.6)])
+            .without_shadow(),
         }
     }
 }

@@ -1,25 +1,57 @@
 //! Every model, made in code. Each faces +x and stands on the origin; its right hand is at +z.
 
 mod buildings;
+mod demons;
+mod heroes;
 mod minions;
-mod monkey;
 pub(crate) mod nature;
+mod props;
+mod rig;
+mod shapes;
+
+use std::collections::HashMap;
 
 pub(crate) use buildings::{Buildings, ORB_HEIGHTS_M, bridge, fountain, plinth};
-use midlane::render::Solid;
-pub(crate) use minions::Minions;
-pub(crate) use monkey::{HIP, Monkey, SHOULDER};
+use midlane::combat::Class;
+use midlane::render::Color;
+pub(crate) use props::{DECK_M, Props};
+pub(crate) use rig::{Creature, Manner, Stance};
 
-/// A solid and its mirror image: one for each side of a body.
-fn pair(right: Solid) -> [Solid; 2] {
-    [right.clone().scaled([1.0, 1.0, -1.0]), right]
+use crate::palette::{BOOT, PAPER, color_for};
+
+/// The creatures' models by their names in the content, each made when it is first wanted.
+#[derive(Default)]
+pub(crate) struct Bestiary(HashMap<String, Creature>);
+
+impl Bestiary {
+    pub(crate) fn get(&mut self, name: &str, class: Class) -> &Creature {
+        if !self.0.contains_key(name) {
+            let stand_in = || match class {
+                Class::Hero => heroes::wanderer(color_for(name)),
+                _ => demons::imp(color_for(name)),
+            };
+            self.0.insert(name.to_owned(), modelled(name).unwrap_or_else(stand_in));
+        }
+        &self.0[name]
+    }
 }
 
-/// Rods from each point to the next, tapering from the first radius to the second.
-fn curve(points: &[[f32; 3]], [thick, thin]: [f32; 2]) -> impl Iterator<Item = Solid> {
-    let radius =
-        move |index: usize| thick + (thin - thick) * index as f32 / (points.len() - 1) as f32;
-    let joints = points.windows(2).enumerate();
-    joints
-        .map(move |(index, ends)| Solid::rod(ends[0], ends[1], [radius(index), radius(index + 1)]))
+pub(crate) fn modelled(name: &str) -> Option<Creature> {
+    Some(match name {
+        "wukong" => heroes::wukong(),
+        "bajie" => heroes::bajie(),
+        "wujing" => heroes::wujing(),
+        "sanzang" => heroes::sanzang(),
+        "aolie" => heroes::aolie(),
+        "honghaier" => heroes::honghaier(),
+        "soldier" => minions::soldier(),
+        "archer" => minions::archer(),
+        "wolf" => demons::beast(Color::hex(0x8e9bb0), BOOT, 0.8),
+        "bear" => demons::beast(Color::hex(0x54423c), PAPER.shade(0.75), 1.3),
+        "turtle" => demons::turtle(),
+        "skeleton" => demons::skeleton(),
+        "white_bone" => demons::white_bone(),
+        "bull_demon" => demons::bull_king(),
+        _ => return None,
+    })
 }

@@ -45,3 +45,21 @@ pub(crate) fn reeds(color: Color) -> Vec<Solid> {
     };
     (0..5).map(blade).collect()
 }
+
+pub(crate) fn stalagmite(color: Color) -> Vec<Solid> {
+    let spire = |radius: f32, height: f32, at: [f32; 3]| {
+        let profile = [[radius, -0.3], [radius * 0.55, height * 0.5], [0.0, height]];
+        Solid::lathe(&profile, 5).at(at).color(color)
+    };
+    vec![spire(0.8, 2.8, [0.0; 3]), spire(0.5, 1.5, [0.7, 0.0, 0.3])]
+}
+
+pub(crate) fn crystals(color: Color) -> Vec<Solid> {
+    let prism = |index: u8| {
+        let height = 1.7 - 0.3 * f32::from(index);
+        let prism = Solid::lathe(&[[0.16, -0.2], [0.28, height * 0.7], [0.0, height]], 5);
+        let leaning = prism.turned(Vec3::Z, if index == 0 { 5.0 } else { 35.0 });
+        leaning.turned(Vec3::Y, 120.0 * f32::from(index)).color(color).glowing(0.6)
+    };
+    (0..4).map(prism).collect()
+}

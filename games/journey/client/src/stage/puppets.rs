@@ -1,205 +1,164 @@
-//! Poses models from what their actors are doing. Every motion is a function of time.
+//! Draws each unit: its model in its stance, and what ails or guards it.
 
-use core::f32::consts::{FRAC_PI_2, PI, TAU};
+use core::f32::consts::{FRAC_PI_2, TAU};
 
-use journey_rules::{Kind, Pose};
-use midlane::render::glam::{Affine3A, Quat, Vec2, Vec3, vec3};
-use midlane::render::{Color, Figure, Scene};
+use midlane::combat::{Class, KindDef, Mark, Pose};
+use midlane::render::glam::{Vec2, Vec3};
+use midlane::render::{Burst, Color, Figure, Scene};
+use midlane::world::Entity;
 
-use super::actors::Actor;
-use crate::models::{Buildings, HIP, Minions, Monkey, ORB_HEIGHTS_M, SHOULDER};
-use crate::palette::{GOLD, PAPER};
-use crate::space::{raised, ramp, standing};
+use super::effects::Effects;
+use super::motion::{FALL_S, stance};
+use super::{Actor, Role};
+use crate::models::{Bestiary, Buildings, DECK_M, Props};
+use crate::moment::Moment;
+use crate::palette::{FIRE, FLAME, GOLD, ICE, PAPER, SAND, SLATE};
+use crate::space::{raised, standing};
 
-const HERO_SCALE: f32 = 1.05;
-/// How high a hero holds his staff.
-pub(crate) const STAFF_HEIGHT_M: f32 = 1.15;
-/// From the shoulder to the middle of the hand.
-const ARM_M: f32 = 0.54;
-
-/// A hero's joints. Angles are in radians, and forward is positive.
-struct Stance {
-    lift: f32,
-    lean: f32,
-    twist: f32,
-    /// Left, then right.
-    arms: [f32; 2],
-    legs: [f32; 2],
-    /// How far the staff points up, and how far ahead of his hand its middle is.
-    staff_pitch: f32,
-    staff_reach: f32,
-}
-
-impl Stance {
-    fn of(actor: &Actor, time_s: f32) -> Self {
-        let swing = actor.stride.sin() * actor.pace;
-        let breath = (time_s * 2.6).sin() * 0.025;
-        let walk = Self {
-            lift: swing.abs() * 0.13 + breath,
-            lean: 0.2 * actor.pace,
-            twist: swing * 0.16,
-            arms: [-swing * 0.9, 0.9 - 1.4 * actor.pace + swing * 0.3],
-            legs: [swing * 0.95, -swing * 0.95],
-            staff_pitch: 1.4 + 1.45 * actor.pace,
-            staff_reach: 0.4 * (1.0 - actor.pace),
-        };
-        let striking = Self { lean: 0.18, arms: [-0.6, FRAC_PI_2], staff_pitch: 0.1, ..walk };
-        match actor.pose {
-            Pose::Free => walk,
-            Pose::Swinging => {
-                let side = if actor.backhand { -1.0 } else { 1.0 };
-                let twist = 0.3 + side * (2.6 * ramp(0.0, 0.17, actor.pose_s) - 1.3);
-                Self { twist, staff_reach: 1.1, ..striking }
-            }
-            Pose::Throwing => Self { twist: 0.0, staff_reach: 0.6, ..striking },
-            Pose::Dashing => Self {
-                lift: 0.55,
-                lean: 0.45,
-                legs: [0.6, -0.6],
-                staff_pitch: 0.45,
-                staff_reach: 0.5,
-                ..striking
-            },
-            Pose::KnockedBack | Pose::Pulled => {
-                Self { lift: 0.5, lean: -0.6, arms: [2.4, 2.1], legs: [0.9, 0.5], ..walk }
-            }
-            Pose::Stunned => Self {
-                lean: 0.3 + 0.1 * (time_s * 9.0).sin(),
-                twist: 0.25 * (time_s * 7.0).cos(),
-                ..walk
-            },
-            Pose::Dead => {
-                let (fallen, sunk) = (ramp(0.0, 0.3, actor.pose_s), ramp(1.0, 1.8, actor.pose_s));
-                Self {
-                    lift: 0.3 * fallen - 1.2 * sunk,
-                    lean: -FRAC_PI_2 * fallen,
-                    arms: [2.8; 2],
-                    ..walk
-                }
-            }
-        }
-    }
-}
-
-pub(crate) struct Puppets {
-    monkey: Monkey,
-    pub(crate) minions: Minions,
+pub(super) struct Puppets {
+    bestiary: Bestiary,
     buildings: Buildings,
+    pub(super) props: Props,
 }
 
 impl Puppets {
-    pub(crate) fn new() -> Self {
-        Self { monkey: Monkey::new(), minions: Minions::new(), buildings: Buildings::new() }
+    pub(super) fn new() -> Self {
+        Self { bestiary: Bestiary::default(), buildings: Buildings::new(), props: Props::new() }
     }
 
-    /// `staff_tip` is where a hero's staff has stretched to, if it has.
-    pub(crate) fn draw(
+    /// Returns how tall it is.
+    pub(super) fn draw(
+        &mut self,
+        scene: &mut Scene,
+        moment: &Moment<'_>,
+        entity: Entity,
+        actor: &Actor,
+    ) -> f32 {
+        let (def, time_s) = (&moment.journey.codex()[actor.kind], moment.time_s);
+        let rides = moment.realm.things.get(entity).is_some_and(|thing| !thing.carrier.is_none());
+        let floor_m = if rides { DECK_M } else { 0.0 };
+        let (mesh, height_m) = match (actor.role, def.look.as_str()) {
+            (Role::Tower | Role::Base, _) => return self.draw_structure(scene, actor, time_s),
+            (Role::Summon, "cart") => (&self.props.cart, 1.2),
+            (Role::Summon, "turret") => (&self.props.turret, 1.7),
+            (Role::Summon, "lantern") => (&self.props.ward, 1.6),
+            (Role::Summon, "decoy") => {
+                let master = moment.seat_of(entity).map_or(def, |seat| moment.hero(seat));
+                return self.draw_creature(scene, master, actor, time_s);
+            }
+            _ => return self.draw_creature(scene, def, actor, time_s),
+        };
+        let recoil = actor.facing() * -0.2 * (1.0 - actor.strike_s / 0.2).max(0.0);
+        let place = standing(raised(actor.at + recoil, floor_m), actor.heading, 1.0);
+        scene.mesh(mesh, place).tint(actor.color).flash(flash(actor));
+        floor_m + height_m
+    }
+
+    pub(super) fn draw_creature(
+        &mut self,
+        scene: &mut Scene,
+        def: &KindDef,
+        actor: &Actor,
+        time_s: f32,
+    ) -> f32 {
+        let creature = self.bestiary.get(&def.name, def.class);
+        if actor.pose != Pose::Dead || actor.pose_s < FALL_S {
+            let mut stance = stance(actor, creature.manner(), time_s);
+            stance.on_cloud = actor.pose == Pose::Dashing && def.class == Class::Hero;
+            scene
+                .mesh(
+                    &creature.mesh,
+                    standing(raised(actor.at, 0.0), actor.heading, creature.scale()),
+                )
+                .pose(&creature.pose(&stance))
+                .tint(actor.color)
+                .flash(flash(actor));
+        }
+        creature.height_m()
+    }
+
+    fn draw_structure(&self, scene: &mut Scene, actor: &Actor, time_s: f32) -> f32 {
+        let (mesh, size) = match actor.role {
+            Role::Base => (&self.buildings.base, 1.6),
+            _ => (&self.buildings.tower, 1.0),
+        };
+        let place = standing(raised(actor.at, 0.0), FRAC_PI_2, 1.0);
+        scene.mesh(mesh, place).tint(actor.color).flash(flash(actor));
+
+        let orb = actor.chest() + Vec3::Y * 0.1 * (time_s * 2.0).sin();
+        let light = actor.color.mix(PAPER, 0.3);
+        scene.mesh(&self.buildings.orb, standing(orb, time_s, size)).tint(light);
+        scene.billboard(orb, glow(0.5 * size, light.alpha(0.55)));
+        actor.chest().y
+    }
+
+    /// Each status has a sign of its own, so that it can be read without a label.
+    pub(super) fn draw_marks(
         &self,
         scene: &mut Scene,
         actor: &Actor,
-        staff_tip: Option<Vec2>,
+        effects: &mut Effects,
         time_s: f32,
     ) {
-        match actor.kind {
-            Kind::Hero => self.draw_hero(scene, actor, staff_tip, time_s),
-            Kind::Soldier | Kind::Archer => self.draw_minion(scene, actor),
-            Kind::Tower | Kind::Base => self.draw_structure(scene, actor, time_s),
-        }
-    }
-
-    /// The staff, stretched between two points.
-    pub(crate) fn draw_reach(&self, scene: &mut Scene, from: Vec2, tip: Vec2) {
-        let middle =
-            standing(raised(from.midpoint(tip), STAFF_HEIGHT_M), (tip - from).to_angle(), 1.0);
-        let stretch = Affine3A::from_scale(vec3(from.distance(tip).max(1.0) / 2.5, 1.7, 1.7));
-        scene.mesh(&self.monkey.staff, middle * stretch);
-        let glint = Figure::circle(Vec2::ZERO, 0.4).blurred(0.3).color(GOLD).glowing(0.7);
-        scene.billboard(raised(tip, STAFF_HEIGHT_M), glint);
-    }
-
-    fn draw_hero(&self, scene: &mut Scene, actor: &Actor, staff_tip: Option<Vec2>, time_s: f32) {
-        if actor.pose == Pose::Dead && actor.pose_s > 1.8 {
-            return;
-        }
-        let (monkey, stance) = (&self.monkey, Stance::of(actor, time_s));
-        let feet = standing(raised(actor.at, stance.lift), actor.heading, HERO_SCALE);
-        let hips = feet * Affine3A::from_rotation_z(-stance.lean);
-        let chest = hips * Affine3A::from_rotation_y(stance.twist);
-        let joint = |at: Vec3, side: usize, angle| {
-            let at = if side == 0 { at * vec3(1.0, 1.0, -1.0) } else { at };
-            Affine3A::from_rotation_translation(Quat::from_rotation_z(angle), at)
-        };
-        let mut part = |mesh, transform| {
-            scene.mesh(mesh, transform).tint(actor.color).flash(actor.flash());
-        };
-        part(&monkey.body, chest);
-        part(&monkey.tail, chest * Affine3A::from_rotation_y(0.22 * (time_s * 4.0).sin()));
-        for side in 0..2 {
-            part(&monkey.arm, chest * joint(SHOULDER, side, stance.arms[side]));
-            part(&monkey.leg, hips * joint(HIP, side, stance.legs[side]));
-        }
-        if actor.pose == Pose::Dashing {
-            part(&monkey.cloud, feet * Affine3A::from_translation(Vec3::Y * -0.15));
-        }
-        if let Some(tip) = staff_tip {
-            self.draw_reach(scene, actor.at.move_towards(tip, 0.4), tip);
-        } else {
-            let hand = joint(SHOULDER, 1, stance.arms[1]).transform_point3(vec3(0.0, -ARM_M, 0.06));
-            let grip = joint(hand, 1, stance.staff_pitch);
-            part(
-                &monkey.staff,
-                chest * grip * Affine3A::from_translation(Vec3::X * stance.staff_reach),
-            );
-        }
-        if actor.pose == Pose::Stunned {
-            for star in 0..3 {
-                let orbit = Vec2::from_angle(time_s * 7.0 + star as f32 * TAU / 3.0) * 0.6;
+        let (has, height_m) = (|mark| actor.marks.has(mark), actor.height_m);
+        let (feet, size) = (raised(actor.at, 0.0), height_m / 2.3);
+        if has(Mark::Frozen) {
+            scene.mesh(&self.props.shards, standing(feet, 0.0, 1.25 * size)).tint(ICE);
+        } else if has(Mark::Stunned) {
+            for star in [0.0, 1.0, 2.0] {
+                let orbit = Vec2::from_angle(time_s * 7.0 + star * TAU / 3.0) * 0.6 * size;
                 let star = Figure::rect(Vec2::ZERO, Vec2::splat(0.2)).facing(orbit).color(GOLD);
-                scene.billboard(raised(actor.at + orbit, 2.6), star);
+                scene.billboard(raised(actor.at + orbit, height_m + 0.2), star);
             }
         }
-    }
-
-    fn draw_minion(&self, scene: &mut Scene, actor: &Actor) {
-        let waddle = (actor.stride * 2.0).sin() * actor.pace;
-        let thrust = (PI * (actor.strike_s / 0.3).min(1.0)).sin();
-        let is_soldier = actor.kind == Kind::Soldier;
-        let lean = if is_soldier { -0.35 } else { 0.2 } * thrust - 0.1 * actor.pace;
-        let body = standing(raised(actor.at, waddle.abs() * 0.1), actor.heading, 1.1)
-            * Affine3A::from_rotation_x(waddle * 0.12)
-            * Affine3A::from_rotation_z(lean);
-        let mesh = if is_soldier { &self.minions.soldier } else { &self.minions.archer };
-        scene.mesh(mesh, body).tint(actor.color).flash(actor.flash());
-        if is_soldier {
-            let pitch = Quat::from_rotation_z(0.35 + 0.75 * actor.pace);
-            let hand = vec3(0.12 + 0.45 * thrust, 0.55, 0.36);
-            scene
-                .mesh(&self.minions.spear, body * Affine3A::from_rotation_translation(pitch, hand));
+        if has(Mark::Rooted) {
+            scene.mesh(&self.props.shards, standing(feet, 0.0, 0.65 * size)).tint(SAND);
         }
-    }
-
-    fn draw_structure(&self, scene: &mut Scene, actor: &Actor, time_s: f32) {
-        let is_base = actor.kind == Kind::Base;
-        let (mesh, size) =
-            if is_base { (&self.buildings.base, 1.6) } else { (&self.buildings.tower, 1.0) };
-        scene
-            .mesh(mesh, standing(raised(actor.at, 0.0), FRAC_PI_2, 1.0))
-            .tint(actor.color)
-            .flash(actor.flash());
-
-        let orb = orb(actor) + Vec3::Y * 0.1 * (time_s * 2.0).sin();
-        scene
-            .mesh(&self.buildings.orb, standing(orb, time_s, size))
-            .tint(actor.color.mix(PAPER, 0.35));
-        let halo = Figure::circle(Vec2::ZERO, 0.5 * size).blurred(0.45 * size);
-        scene.billboard(
-            orb,
-            halo.color(actor.color.mix(Color::WHITE, 0.2).alpha(0.55)).glowing(1.0),
-        );
+        if has(Mark::Slowed) {
+            scene.decal(Figure::circle(actor.at, size).blurred(0.25).color(ICE.alpha(0.7)));
+        }
+        if has(Mark::Silenced) {
+            let band = Figure::circle(Vec2::ZERO, 0.62 + 0.06 * (time_s * 14.0).sin()).stroke(0.12);
+            scene.billboard(raised(actor.at, height_m * 0.85), band.color(GOLD).glowing(0.3));
+        }
+        if has(Mark::Shielded) || has(Mark::Immune) {
+            let color = if has(Mark::Immune) { GOLD } else { PAPER };
+            let bubble = Figure::circle(Vec2::ZERO, 1.35 * size).color(color.alpha(0.5));
+            let front = actor.chest() + Vec3::new(0.0, 0.7, 0.55);
+            scene.billboard(front, bubble.stroke(0.16).blurred(0.07).glowing(0.5));
+            scene.billboard(front, bubble.color(color.alpha(0.14)).glowing(0.7));
+        }
+        if has(Mark::Burning) {
+            for color in [FIRE, FLAME] {
+                effects.stream(
+                    actor.chest(),
+                    14.0,
+                    Burst::sparks(1, color).speed(2.5).lift(9.0).radius(0.22),
+                );
+            }
+        }
+        if matches!(actor.pose, Pose::Dashing | Pose::KnockedBack | Pose::Pulled) {
+            let color = if actor.pose == Pose::Dashing { PAPER } else { SAND };
+            let dust = Burst::smoke(1, color.alpha(0.7)).radius(0.35).speed(1.6).life(0.4);
+            effects.stream(raised(actor.at, 0.3), 60.0, dust);
+        }
     }
 }
 
-/// Where a structure shoots from.
-pub(crate) fn orb(structure: &Actor) -> Vec3 {
-    raised(structure.at, ORB_HEIGHTS_M[usize::from(structure.kind == Kind::Base)])
+/// A soft light, for a billboard.
+pub(super) fn glow(radius_m: f32, color: Color) -> Figure {
+    Figure::circle(Vec2::ZERO, radius_m).blurred(0.8 * radius_m).color(color).glowing(0.8)
+}
+
+fn flash(actor: &Actor) -> Color {
+    let hurt = (1.0 - actor.hurt_s / 0.14).max(0.0);
+    if hurt > 0.0 {
+        Color::WHITE.alpha(hurt * if actor.role.is_structure() { 0.2 } else { 0.5 })
+    } else if actor.marks.has(Mark::Frozen) {
+        ICE.alpha(0.55)
+    } else if actor.marks.has(Mark::Stealthed) {
+        SLATE.alpha(0.6)
+    } else {
+        Color::CLEAR
+    }
 }

@@ -1,42 +1,62 @@
 //! A map as a landscape: its height and colour at any point.
 
-use journey_rules::Arena;
+use journey_rules::{Arena, Contest, Journey};
 use midlane::content::Polygon;
 use midlane::math;
 use midlane::render::Color;
 use midlane::render::glam::Vec2;
-use midlane::world::Team;
 
-use crate::palette::{BRUSH, GRASS, ROCK, SAND, STONE, WATER};
+use super::climate::Climate;
+use crate::palette::{BRUSH, SAND, STONE, WATER};
 use crate::space::{flat, ramp};
 
-pub(crate) const LANE_HALF_WIDTH_M: f32 = 3.2;
-pub(crate) const RIVER_HALF_WIDTH_M: f32 = 2.3;
-const COURTYARD_RADIUS_M: f32 = 9.5;
-const FOREST_FLOOR: Color = Color::hex(0x4a8a4c);
+pub(crate) const LANE_HALF_WIDTH_M: f32 = 3.0;
+const COURTYARD_RADIUS_M: f32 = 9.0;
+/// Nothing that is further away changes how a place looks.
+const INFLUENCE_M: f32 = 4.5;
+
+/// A straight piece of the river, with its half width at each end.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub(crate) ends: [Vec2; 2],
+    half_widths: [f32; 2],
+}
 
 pub(crate) struct Survey<'a> {
     pub(crate) arena: &'a Arena,
+    pub(crate) climate: &'static Climate,
     edges: Vec<[Vec2; 2]>,
+    walls: Vec<&'a Polygon>,
+    brush: Vec<&'a Polygon>,
     lanes: Vec<[Vec2; 2]>,
+    pub(crate) river: Vec<Reach>,
+    courtyards: Vec<Vec2>,
 }
 
 impl<'a> Survey<'a> {
-    pub(crate) fn of(arena: &'a Arena) -> Self {
+    /// It is right between the corners `low` and `high`, and the quicker the closer they are.
+    pub(crate) fn of(journey: &'a Journey, contest: Contest, [low, high]: [Vec2; 2]) -> Self {
+        let arena = journey.arena(contest);
         let map = arena.map();
+        let is_near = |&[a, b]: &[Vec2; 2]| {
+            a.min(b).cmple(high + INFLUENCE_M).all() && a.max(b).cmpge(low - INFLUENCE_M).all()
+        };
+        let near =
+            |shapes: &'a [Polygon]| shapes.iter().filter(|it| is_near(&bounds(it))).collect();
         let outlines = map.walls.iter().chain([&map.boundary]);
         let edges = outlines.flat_map(Polygon::edges).map(|(from, to)| [flat(from), flat(to)]);
         let legs = map.lanes.iter().flat_map(|lane| lane.points.windows(2));
+        let courtyard = |(_, fountain)| flat(fountain) - flat(fountain).normalize_or_zero() * 4.0;
         Self {
             arena,
-            edges: edges.collect(),
-            lanes: legs.map(|leg| [flat(leg[0]), flat(leg[1])]).collect(),
+            climate: Climate::of(contest),
+            edges: edges.filter(is_near).collect(),
+            walls: near(&map.walls),
+            brush: near(&map.brush),
+            lanes: legs.map(|leg| [flat(leg[0]), flat(leg[1])]).filter(is_near).collect(),
+            river: river(arena),
+            courtyards: arena.fountains().map(courtyard).collect(),
         }
-    }
-
-    /// The low and high corners of the ground that can be walked.
-    pub(crate) fn bounds(&self) -> [Vec2; 2] {
-        <[_; 2]>::from(self.arena.map().boundary.bounds()).map(flat)
     }
 
     /// Where walking ends.
@@ -45,12 +65,12 @@ impl<'a> Survey<'a> {
     }
 
     pub(crate) fn is_open(&self, at: Vec2) -> bool {
-        let (map, at) = (self.arena.map(), math::Vec2::from_f32(at.into()));
-        map.boundary.contains(at) && !map.walls.iter().any(|wall| wall.contains(at))
+        let at = math::Vec2::from_f32(at.into());
+        !self.walls.iter().any(|wall| wall.contains(at)) && self.arena.map().boundary.contains(at)
     }
 
     pub(crate) fn is_brush(&self, at: Vec2) -> bool {
-        self.arena.map().brush.iter().any(|brush| brush.contains(math::Vec2::from_f32(at.into())))
+        self.brush.iter().any(|brush| brush.contains(math::Vec2::from_f32(at.into())))
     }
 
     /// How far a point is from open ground.
@@ -58,58 +78,87 @@ impl<'a> Survey<'a> {
         if self.is_open(at) { 0.0 } else { distance_to(&self.edges, at) }
     }
 
+    /// How far a point is outside the nearest lane; negative on one.
     pub(crate) fn lane_distance(&self, at: Vec2) -> f32 {
-        distance_to(&self.lanes, at)
+        distance_to(&self.lanes, at) - LANE_HALF_WIDTH_M
     }
 
-    /// Where lanes meet the river.
-    pub(crate) fn crossings(&self) -> Vec<Vec2> {
-        let legs = self.lanes.iter().filter(|[from, to]| (from.x < 0.0) != (to.x < 0.0));
-        let depths = legs.map(|[from, to]| from.lerp(*to, from.x / (from.x - to.x)).y);
-        depths.map(|z| Vec2::new(river_x(z), z)).collect()
+    /// How far a point is from the water's edge; negative in it. The river slows nobody.
+    pub(crate) fn river_distance(&self, at: Vec2) -> f32 {
+        let to_bank = |&Reach { ends, half_widths: [first, last] }: &Reach| {
+            let share = share_along(ends, at);
+            at.distance(ends[0].lerp(ends[1], share)) - first - (last - first) * share
+        };
+        self.river.iter().map(to_bank).fold(f32::MAX, f32::min)
+    }
+
+    /// Where lanes meet the river, and which way they run there.
+    pub(crate) fn crossings(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.lanes.iter().filter_map(|&[from, to]| {
+            self.river.iter().find_map(|&Reach { ends: [source, mouth], .. }| {
+                let (lane, flow) = (to - from, mouth - source);
+                let share_of = |other: Vec2| (source - from).perp_dot(other) / lane.perp_dot(flow);
+                let meets = [flow, lane].iter().all(|&it| (-0.001..0.999).contains(&share_of(it)));
+                meets.then(|| (from + lane * share_of(flow), lane))
+            })
+        })
     }
 
     /// How far a point is outside the paved court around a team's fountain and base.
     pub(crate) fn courtyard_distance(&self, at: Vec2) -> f32 {
-        let centre = |team| {
-            let fountain = flat(self.arena.fountain(Team(team)));
-            fountain - fountain.normalize_or_zero() * 4.0
-        };
-        at.distance(centre(0)).min(at.distance(centre(1))) - COURTYARD_RADIUS_M
+        let distances = self.courtyards.iter().map(|centre| at.distance(*centre));
+        distances.fold(f32::MAX, f32::min) - COURTYARD_RADIUS_M
     }
 
     /// Open ground is flat; the wilds rise from it, except where the river cuts through.
     pub(crate) fn height(&self, at: Vec2) -> f32 {
         let hills = ramp(0.5, 1.8, self.wildness(at)) * (0.9 + 0.35 * swell(at * 0.35));
-        hills * ramp(RIVER_HALF_WIDTH_M, RIVER_HALF_WIDTH_M + 1.8, river_distance(at))
+        hills * ramp(0.0, 1.8, self.river_distance(at))
     }
 
     /// `steepness` is 0 on the level and 1 on a wall.
     pub(crate) fn color(&self, at: Vec2, steepness: f32) -> Color {
-        let ragged = 0.45 * swell(at * 0.9);
-        let meadow = GRASS.mix(Color::hex(0x98c25a), 0.5 + 0.5 * swell(at * 0.22));
-        let lane =
-            ramp(LANE_HALF_WIDTH_M + 0.5, LANE_HALF_WIDTH_M - 0.5, self.lane_distance(at) + ragged);
-        let river = river_distance(at);
-        let water = WATER.mix(Color::hex(0x86dbd6), ramp(0.6, RIVER_HALF_WIDTH_M, river));
-        meadow
-            .mix(SAND, lane)
-            .mix(STONE.mix(SAND, 0.25), ramp(0.5, -0.5, self.courtyard_distance(at)))
+        let Climate { meadow: [lush, dry], road, wilds, rock, .. } = *self.climate;
+        let (ragged, river) = (0.45 * swell(at * 0.9), self.river_distance(at));
+        let water = WATER.mix(Color::hex(0x86dbd6), ramp(-1.8, 0.0, river));
+        let lair = |camp: &journey_rules::Camp| {
+            at.distance(flat(camp.at)) - if camp.is_boss { 4.5 } else { 2.4 }
+        };
+        let lairs = self.arena.camps().iter().map(lair).fold(f32::MAX, f32::min);
+        lush.mix(dry, 0.5 + 0.5 * swell(at * 0.22))
+            .mix(road.mix(rock, 0.3), 0.7 * ramp(0.6, -0.6, lairs + ragged))
+            .mix(road, ramp(0.5, -0.5, self.lane_distance(at) + ragged))
+            .mix(STONE.mix(road, 0.4), ramp(0.5, -0.5, self.courtyard_distance(at)))
             .mix(BRUSH, if self.is_brush(at) { 0.7 } else { 0.0 })
-            .mix(FOREST_FLOOR, ramp(0.0, 0.5, self.wildness(at)))
-            .mix(ROCK, ramp(0.1, 0.25, steepness))
-            .mix(SAND.shade(1.05), ramp(RIVER_HALF_WIDTH_M + 1.0, RIVER_HALF_WIDTH_M + 0.4, river))
-            .mix(water, ramp(RIVER_HALF_WIDTH_M + 0.15, RIVER_HALF_WIDTH_M - 0.15, river))
+            .mix(wilds, ramp(0.0, 0.5, self.wildness(at)))
+            .mix(rock, ramp(0.1, 0.25, steepness))
+            .mix(SAND.shade(1.05), ramp(1.0, 0.4, river + ragged / 2.0))
+            .mix(water, ramp(0.15, -0.15, river + ragged / 2.0))
     }
 }
 
-/// The river is scenery: it winds between the two halves, and slows nobody.
-pub(crate) fn river_x(z: f32) -> f32 {
-    0.9 * (z * 0.3).sin()
+/// The low and high corners of a shape.
+pub(crate) fn bounds(shape: &Polygon) -> [Vec2; 2] {
+    <[_; 2]>::from(shape.bounds()).map(flat)
 }
 
-pub(crate) fn river_distance(at: Vec2) -> f32 {
-    (at.x - river_x(at.y)).abs()
+/// The map's river, run on out of sight at both ends.
+fn river(arena: &Arena) -> Vec<Reach> {
+    const BEYOND_M: f32 = 30.0;
+    let reach = |pair: &[math::Circle]| Reach {
+        ends: [flat(pair[0].centre()), flat(pair[1].centre())],
+        half_widths: [pair[0].radius().to_f32(), pair[1].radius().to_f32()],
+    };
+    let mut reaches: Vec<_> = arena.river().windows(2).map(reach).collect();
+    let onward = |reach: &Reach, end: usize| {
+        let (from, outward) = (reach.ends[end], reach.ends[end] - reach.ends[1 - end]);
+        let to = from + outward.normalize_or_zero() * BEYOND_M;
+        let ends = if end == 0 { [to, from] } else { [from, to] };
+        Reach { ends, half_widths: [reach.half_widths[end]; 2] }
+    };
+    let outer = [reaches.first().map(|it| onward(it, 0)), reaches.last().map(|it| onward(it, 1))];
+    reaches.extend(outer.into_iter().flatten());
+    reaches
 }
 
 /// Rolling noise from -1 to 1, with bumps about 6 apart.
@@ -117,10 +166,13 @@ pub(crate) fn swell(at: Vec2) -> f32 {
     ((at.x + 1.7 * (at.y * 0.8).sin()).sin() + (at.y * 1.1 + 1.3 * (at.x * 0.7).cos()).sin()) / 2.0
 }
 
+/// How far along a segment its nearest point to `at` is, from 0 to 1.
+fn share_along([from, to]: [Vec2; 2], at: Vec2) -> f32 {
+    ((at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0)
+}
+
 fn distance_to(segments: &[[Vec2; 2]], at: Vec2) -> f32 {
-    let squared = segments.iter().map(|&[from, to]| {
-        let share = (at - from).dot(to - from) / from.distance_squared(to).max(1e-6);
-        at.distance_squared(from.lerp(to, share.clamp(0.0, 1.0)))
-    });
-    squared.fold(f32::MAX, f32::min).sqrt()
+    let squared =
+        |&ends: &[Vec2; 2]| at.distance_squared(ends[0].lerp(ends[1], share_along(ends, at)));
+    segments.iter().map(squared).fold(f32::MAX, f32::min).sqrt()
 }

@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
  *   | { do: "key", key: string, down: boolean }
  *   | { do: "mouse", x: number, y: number, down?: boolean }
  *   | { do: "screenshot", path: string }
- *   | { do: "reload" | "title" | "alerts" | "errors" }} Command
+ *   | { do: "reload" | "title" | "alerts" | "errors" | "widgets" | "installability" }} Command
  */
 
 const PATIENCE_MS = 180_000;
@@ -66,6 +66,15 @@ async function open({ url, width, height, density, touch }) {
         return page.title();
       case "alerts":
         return page.getByRole("alert").allTextContents();
+      case "widgets":
+        return page.evaluate("window.midlaneWidgets?.() ?? []");
+      case "installability": {
+        const { url, errors: faults } = await devtools.send("Page.getAppManifest");
+        const { installabilityErrors } = await devtools.send("Page.getInstallabilityErrors");
+        // A test's page is always incognito, which no site can help.
+        const bars = installabilityErrors.filter((error) => error.errorId !== "in-incognito");
+        return { url, faults: [...faults, ...bars] };
+      }
       case "errors":
         return errors;
     }
