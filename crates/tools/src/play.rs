@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use midlane_client::Online;
 use midlane_server::Server;
+use midlane_sync::RelayOptions;
 use midlane_world::Game;
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
@@ -38,9 +39,11 @@ pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Fai
         }
         (wanted, window) => window.filter(|_| wanted),
     };
-    let server = options
-        .server
-        .start(&cli, |builder| builder.bots_after(BOTS_AFTER).drain(Duration::ZERO))?;
+    // Its rooms should outlive the player who runs it.
+    let relay = RelayOptions::default().arbitrates(false);
+    let server = options.server.start(&cli, |builder| {
+        builder.bots_after(BOTS_AFTER).drain(Duration::ZERO).relay_options(relay)
+    })?;
     announce(&server)?;
     let has_page = options.server.web_dir(&cli).is_some_and(|dir| dir.join("index.html").is_file());
     if !has_page {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::value_parser;
 use midlane_content::Publisher;
 use midlane_server::{DEFAULT_PORT, Role, Server, ServerBuilder, ServerError};
+use midlane_sync::RelayOptions;
 use midlane_world::{Game, Setup};
 
 use crate::Cli;
@@ -94,6 +95,18 @@ pub(crate) struct Serve {
     /// Take callers' addresses from X-Forwarded-For; only if nothing but the proxy reaches the port
     #[arg(long, help_heading = "Access")]
     behind_proxy: bool,
+    /// The relay's UDP port [default: any that is free]
+    #[arg(long, value_name = "P", help_heading = "Relay")]
+    relay_port: Option<u16>,
+    /// As --public-udp, for the relay
+    #[arg(long, value_name = "HOST:PORT", value_parser = public_address, requires = "relay_port", help_heading = "Relay")]
+    public_relay: Option<SocketAddr>,
+    /// What each member of a room may send through the relay, in KiB a second
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1 << 20), help_heading = "Relay")]
+    relay_quota_kib: u32,
+    /// The most rooms of peers at once
+    #[arg(long, value_name = "N", default_value_t = 1024, help_heading = "Relay")]
+    relay_rooms: u16,
     #[command(flatten)]
     pub(crate) logs: Logs,
 }
@@ -119,6 +132,10 @@ impl Serve {
             .drain(Duration::from_secs(self.drain_s.into()))
             .requests_per_s(self.requests_per_s)
             .behind_proxy(self.behind_proxy);
+        let relay = RelayOptions::default().max_rooms(self.relay_rooms.into());
+        builder = builder.relay_options(relay.quota_bytes_per_s(self.relay_quota_kib << 10));
+        builder = self.relay_port.into_iter().fold(builder, ServerBuilder::relay_port);
+        builder = self.public_relay.into_iter().fold(builder, ServerBuilder::public_relay);
         if !self.roles.is_empty() {
             builder = builder.roles(self.roles.iter().copied());
         }
@@ -179,7 +196,11 @@ fn explain(error: ServerError) -> Failure {
     match &error {
         ServerError::Bind { protocol, address, cause } => {
             let (port, ip) = (address.port(), address.ip());
-            let flag = if *protocol == "UDP" { "--udp-port" } else { "--port" };
+            let flag = match *protocol {
+                "UDP" => "--udp-port",
+                "TCP" => "--port",
+                _ => "--relay-port",
+            };
             match cause.kind() {
                 ErrorKind::AddrInUse => Failure::run(format!(
                     "{protocol} port {port} is already in use; stop the program that has it, or choose another with {flag}"

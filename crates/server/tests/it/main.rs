@@ -18,6 +18,7 @@ mod mongod;
 mod people;
 mod process;
 mod queues;
+mod peers;
 mod refusals;
 mod releases;
 mod support;

@@ -166,7 +166,9 @@ fn a_spectator_and_a_player_without_udp_come_late() {
     let (_relay, venue) = relay();
     let mut players = started(venue, Model::Rollback, 2);
     let door = beside(&players[0]);
-    players.push(player(door.clone().carrier(Carrier::WebSocket).link(Conditions::preset("wifi").unwrap())));
+    players.push(player(
+        door.clone().carrier(Carrier::WebSocket).link(Conditions::preset("wifi").unwrap()),
+    ));
     all_see(&mut players, 3);
     assert_eq!(players[2].carrier(), Some(Carrier::WebSocket));
 

@@ -12,7 +12,8 @@ fn two_play(model: &str, venue: &str) -> Value {
     let file = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
     let mut command = Command::new(MIDLANE);
     command.arg("host").arg("--record").arg(&file);
-    let mut host = Process::spawn(command, &format!("--model {model} {venue} --players 2 --seconds 3 --json"));
+    let mut host =
+        Process::spawn(command, &format!("--model {model} {venue} --players 2 --seconds 3 --json"));
     let guest = Process::start(&format!("{} --seconds 3 --json", host.invitation()));
     let (host, guest) = (host.report(), guest.report());
     assert_played(&host, model);
@@ -34,7 +35,7 @@ fn each_model_that_needs_no_relay_is_played_without_one() {
 
 #[test]
 fn the_relayed_models_stay_on_the_relay_of_a_server_and_rollback_leaves_it() {
-    let mut server = Process::start("serve --port 0");
+    let mut server = Process::serve(Command::new(MIDLANE), "");
     let venue = format!("--relay {}", server.url());
     for (model, direct) in [("relayed-host", 0), ("relayed-lockstep", 0), ("rollback", 1)] {
         assert_eq!(two_play(model, &venue)["direct_members"], direct, "{model}");
@@ -43,7 +44,7 @@ fn the_relayed_models_stay_on_the_relay_of_a_server_and_rollback_leaves_it() {
 
 #[test]
 fn the_guests_of_a_host_that_is_killed_play_on() {
-    let mut server = Process::start("serve --port 0");
+    let mut server = Process::serve(Command::new(MIDLANE), "");
     for venue in [String::new(), format!("--relay {}", server.url())] {
         let mut host = Process::start(&format!("host {venue} --players 4 --wait-for 3 --json"));
         let join = format!("{} --seconds 7 --json", host.invitation());
@@ -74,6 +75,9 @@ fn each_wrong_call_says_its_cause() {
     ] {
         let output = Command::new(MIDLANE).args(arguments.split(' ')).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains(cause), "{arguments}: {message}");
+        assert!(
+            output.status.code() == Some(2) && message.contains(cause),
+            "{arguments}: {message}"
+        );
     }
 }

@@ -22,6 +22,15 @@ impl Process {
         Self::spawn(Command::new(MIDLANE), arguments)
     }
 
+    /// A relay, whose store is in a folder of the test's own.
+    fn serve(mut command: Command, flags: &str) -> Self {
+        let test = std::thread::current().name().unwrap().replace(':', "-");
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
+        std::fs::remove_dir_all(&folder).ok();
+        command.args(["serve", "--data-dir"]).arg(folder);
+        Self::spawn(command, &format!("--roles relay --port 0 {flags}"))
+    }
+
     fn spawn(mut command: Command, arguments: &str) -> Self {
         command.args(arguments.split_whitespace()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();

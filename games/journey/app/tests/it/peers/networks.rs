@@ -84,11 +84,12 @@ const LAN: &str = "192.168.1";
 /// The guest's report of a rollback match between two homes.
 fn between_homes(masquerade: &str, guest_rules: &str) -> Value {
     let internet = Device::new().with_switch(INTERNET);
-    let mut server = internet.start(&format!("serve --bind {INTERNET}.1 --port 0"));
+    let mut server = Process::serve(internet.enter(MIDLANE), &format!("--bind {INTERNET}.1"));
     let (one, other) = (internet.home(2, masquerade), internet.home(3, masquerade));
     other[1].configure(guest_rules);
     let options = "--seconds 4 --json";
-    let mut host = one[0].start(&format!("host --model rollback --players 2 --relay {} {options}", server.url()));
+    let mut host = one[0]
+        .start(&format!("host --model rollback --players 2 --relay {} {options}", server.url()));
     let guest = other[0].start(&format!("{} {options}", host.invitation())).report();
     assert_played(&host.report(), "rollback");
     assert_played(&guest, "rollback");
@@ -120,7 +121,8 @@ fn a_peer_whose_network_blocks_udp_falls_back_to_a_websocket() {
 /// Lists the games until one is shown from this address.
 #[track_caller]
 fn shown(device: &Device, ip: &str) -> Value {
-    let is_from_there = |game: &&Value| game["address"].as_str().unwrap().starts_with(&format!("{ip}:"));
+    let is_from_there =
+        |game: &&Value| game["address"].as_str().unwrap().starts_with(&format!("{ip}:"));
     let found = (0..30).find_map(|_| {
         let games = device.start("games --json --seconds 1.5").report();
         games.as_array().unwrap().iter().find(is_from_there).cloned()
