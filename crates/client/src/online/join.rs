@@ -136,22 +136,21 @@ impl Join {
     }
 }
 
-/// What.
+/// What. Each of the first seven replaces the last, and drops any [seat to return to](Self::rejoin).
 impl Join {
     /// A match on the server. With an [account](Self::account) it waits in the rated queue.
     pub fn queue(self) -> Self {
-        Self { goal: Goal::Queue, ..self }
+        self.aim(Goal::Queue)
     }
 
     /// A match at once, with bots in the empty seats: on the server, or with none, on this device.
     pub fn bots(self) -> Self {
-        Self { goal: Goal::Bots, ..self }
+        self.aim(Goal::Bots)
     }
 
-    /// A new room of peers, which meets at the server's relay if there is a server. Its code is
-    /// random, unless [`room`](Self::room) has given one.
+    /// A new room of peers, which meets at the server's relay if there is a server.
     pub fn host(self, model: Model) -> Self {
-        Self { goal: Goal::Host(model), ..self }
+        self.aim(Goal::Host(model))
     }
 
     /// The room with this code, at the server's relay; or with no server, on this network.
@@ -160,7 +159,7 @@ impl Join {
     /// If `code` is not a room code.
     pub fn room(self, code: &str) -> Result<Self, JoinError> {
         let code = code.parse::<RoomCode>().map_err(|error| JoinError::Room(error.to_string()))?;
-        Ok(Self { goal: Goal::Room, code: Some(code), ..self })
+        Ok(self.aim(Goal::Room).code(code))
     }
 
     /// A game that [`LanGames`](crate::LanGames) has found. If it
@@ -171,26 +170,25 @@ impl Join {
         let (code, is_private) = (game.code().parse().ok(), game.needs_code());
         let address = Some(game.address());
         Self {
-            goal: Goal::Room,
             lobby,
             code,
             is_private,
             address,
             is_nearby: true,
             gateway: None,
-            ..self
+            ..self.aim(Goal::Room)
         }
     }
 
     /// An offline battle against a stored team, which the server orders and judges. It needs an
     /// [account](Self::account).
     pub fn raid(self) -> Self {
-        Self { goal: Goal::Raid, ..self }
+        self.aim(Goal::Raid)
     }
 
     /// The replay that this file holds.
     pub fn replay(self, file: impl Into<Arc<[u8]>>) -> Self {
-        Self { goal: Goal::Replay(file.into()), ..self }
+        self.aim(Goal::Replay(file.into()))
     }
 
     /// The [id](Mode::id) of the mode to play; by default the usual one.
@@ -206,6 +204,12 @@ impl Join {
     /// The picks of the bots that go on a [raid](Self::raid) with the player.
     pub fn companions(self, picks: &[u32]) -> Self {
         Self { companions: picks.into(), ..self }
+    }
+
+    /// The code of a room that is [hosted](Self::host) here, instead of a random one; or of a
+    /// [game](Self::lan_game) that needs one.
+    pub fn code(self, code: RoomCode) -> Self {
+        Self { code: Some(code), ..self }
     }
 
     /// The seats of a match that is hosted here; by default the mode's, or two.
@@ -333,6 +337,14 @@ impl Join {
             is_from_page: self.is_from_page,
             ..Self::lan()
         }
+    }
+
+    /// A menu makes new plans from an old `Join`, so nothing that was one room's carries over.
+    fn aim(mut self, goal: Goal) -> Self {
+        if matches!(self.goal, Goal::Host(_) | Goal::Room) {
+            (self.address, self.start_at, self.seat, self.rematch) = (None, None, None, None);
+        }
+        Self { goal, token: None, code: None, ..self }
     }
 
     pub(super) fn set_token(&mut self, token: Option<String>) {

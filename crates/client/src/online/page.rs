@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use midlane_link::sim::Conditions;
+use midlane_sync::mesh::RoomCode;
 use web_sys::{Storage, UrlSearchParams};
 
-use super::{Join, JoinError};
+use super::{Join, JoinError, Token};
 
 const TOKEN_KEY: &str = "midlane.rejoin";
 
@@ -28,7 +29,6 @@ impl Join {
         let mut join = Self {
             carrier: parsed(setting("carrier"))?,
             link: link.map_err(|error| JoinError::BadSetting(error.to_string()))?,
-            token: storage().and_then(|storage| storage.get_item(TOKEN_KEY).ok()?),
             is_spectator: settings.as_ref().is_some_and(|settings| settings.has("watch")),
             name: setting("name").unwrap_or_default(),
             seats: parsed(setting("seats"))?,
@@ -36,13 +36,20 @@ impl Join {
             is_from_page: true,
             ..Self::new(&href)?
         };
-        if let Some(code) = setting("room") {
-            join = join.room(&code)?;
-        }
-        Ok(match parsed(setting("host"))? {
-            Some(model) => join.host(model),
-            None => join,
-        })
+        let code = parsed::<RoomCode>(setting("room"))?;
+        join = match (parsed(setting("host"))?, code) {
+            (Some(model), _) => Self { code, ..join.host(model) },
+            (None, Some(code)) => join.room(&code.to_string())?,
+            (None, None) => join,
+        };
+        // A link to a room counts for more than a seat elsewhere. A rematch changes only the id.
+        let is_meant = |token: &String| {
+            code.is_none_or(|code| {
+                Token::read(token).is_some_and(|seat| seat.code.with_id(code.id()) == code)
+            })
+        };
+        let token = storage().and_then(|storage| storage.get_item(TOKEN_KEY).ok()?);
+        Ok(Self { token: token.filter(is_meant), ..join })
     }
 }
 

@@ -8,8 +8,6 @@ use midlane_world::Seat;
 
 use crate::support::{Player, WINNING, failure, play_until, player, send, server, to, wait_until};
 
-const CODE: &str = "7KQ2-M9XD4T";
-
 fn relay() -> (RelayServer, Join) {
     let relay = RelayServer::builder().start().unwrap();
     let join = Join::new(&relay.url()).unwrap();
@@ -207,12 +205,13 @@ fn with_no_server_and_no_room_a_player_plays_bots() {
 #[test]
 fn each_way_of_missing_a_room_has_its_own_message() {
     let (relay, venue) = relay();
-    let mut host = player(venue.clone().room(CODE).unwrap().host(Model::RelayedHost));
+    let code = "7KQ2-M9XD4T".parse().unwrap();
+    let mut host = player(venue.clone().host(Model::RelayedHost).code(code));
     play_until(&mut host, |status| *status == Connection::Gathering);
     for (join, cause) in [
         (venue.clone().room("7KQ2-000000").unwrap(), "the room code is wrong"),
         (venue.clone().room("0000-M9XD4T").unwrap(), "no room has that code"),
-        (venue.clone().room(CODE).unwrap().host(Model::Host), "another room has that code"),
+        (venue.clone().host(Model::Host).code(code), "another room has that code"),
         (venue.clone().host(Model::Naive), "cannot play `naive`"),
         (venue.mode(9).host(Model::Host), "no mode 9"),
         (loopback().host(Model::RelayedLockstep), "needs a server's relay"),

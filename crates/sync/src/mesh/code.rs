@@ -31,6 +31,15 @@ impl RoomCode {
     pub fn id(self) -> u32 {
         self.0[..ID_SYMBOLS].iter().fold(0, |id, &symbol| id << 5 | u32::from(symbol))
     }
+
+    /// The same secret under the id that the low 20 bits of `id` give.
+    #[must_use]
+    pub fn with_id(mut self, id: u32) -> Self {
+        for (place, symbol) in self.0[..ID_SYMBOLS].iter_mut().rev().enumerate() {
+            *symbol = (id >> (5 * place)) as u8 % 32;
+        }
+        self
+    }
 }
 
 impl fmt::Display for RoomCode {
@@ -86,5 +95,9 @@ mod tests {
     fn neither_the_id_nor_a_log_tells_the_secret() {
         let [one, other] = ["7KQ2-M9XD4T", "7KQ2-000000"].map(|t| t.parse::<RoomCode>().unwrap());
         assert_eq!((one.id(), format!("{one:?}")), (other.id(), format!("{other:?}")));
+        assert_eq!(
+            (one.with_id(1).to_string(), one.with_id(1).with_id(one.id())),
+            ("0001-M9XD4T".into(), one)
+        );
     }
 }

@@ -9,6 +9,9 @@ use super::wire::{Note, PAYLOAD};
 use super::{ABSENCE, Member, MeshError};
 
 const PING_GAP: Duration = Duration::from_millis(250);
+/// Pings in a row without a roll, after which a relay is in doubt, and after which it is taken for dead.
+const DOUBTFUL_PINGS: u32 = 4;
+const FATAL_PINGS: u32 = 16;
 
 pub(super) enum Word {
     Note(Note),
@@ -26,6 +29,7 @@ pub(super) struct Door {
     pub(super) pass: Option<u16>,
     arbitrates: bool,
     ping_at: Duration,
+    unanswered_pings: u32,
     /// What the last roll said, and when it came.
     pub(super) seen_at: Option<SocketAddr>,
     absent: Vec<Member>,
@@ -43,6 +47,7 @@ impl Door {
             pass: None,
             arbitrates: false,
             ping_at: Duration::ZERO,
+            unanswered_pings: 0,
             seen_at: None,
             absent: Vec::new(),
             roll_at: Duration::ZERO,
@@ -68,6 +73,7 @@ impl Door {
             match note {
                 Some(Note::Roll { you, absent }) => {
                     (self.seen_at, self.absent, self.roll_at) = (you, absent, now);
+                    self.unanswered_pings = 0;
                 }
                 Some(note) => {
                     if let (Note::Welcome { pass, arbitrates, .. }, true) = (&note, self.is_relay) {
@@ -93,6 +99,7 @@ impl Door {
     pub(super) fn poll_datagram(&mut self, now: Duration) -> Option<&[u8]> {
         if self.ping_due().is_some_and(|at| now >= at) {
             self.ping_at = now + PING_GAP;
+            self.unanswered_pings += 1;
             _ = self.link.send(Channel::Unreliable, &Note::Ping {}.to_bytes());
         }
         self.link.poll_datagram(now)
@@ -108,6 +115,15 @@ impl Door {
             Some(member) => !self.absent.contains(&member),
             None => now < self.roll_at + ABSENCE,
         })
+    }
+
+    /// Whether a relay on a player's device has died with it: it has been silent for long, while
+    /// `hears_others` showed that the fault was not this member's. An arbiter is never given up so.
+    pub(super) fn has_died(&mut self, hears_others: impl FnOnce() -> bool) -> bool {
+        if self.unanswered_pings >= DOUBTFUL_PINGS && (self.arbitrates || !hears_others()) {
+            self.unanswered_pings = 0;
+        }
+        self.unanswered_pings >= FATAL_PINGS
     }
 
     fn ping_due(&self) -> Option<Duration> {

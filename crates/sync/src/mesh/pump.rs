@@ -9,7 +9,7 @@ use midlane_link::{Address, Channel};
 use super::door::Word;
 use super::pairs::{News, Way};
 use super::wire::{Envelope, Note, PAYLOAD};
-use super::{ENTRY_TIMEOUT, LAST_WORDS, Member, Mesh, MeshError, MeshEvent, Venue};
+use super::{ABSENCE, ENTRY_TIMEOUT, LAST_WORDS, Member, Mesh, MeshError, MeshEvent, Venue};
 
 /// The most bytes of events that wait to be polled. Past it, arriving datagrams are dropped.
 const BACKLOG_BYTES: usize = 32 << 20;
@@ -57,6 +57,7 @@ impl Mesh {
     pub fn poll_datagram(&mut self, now: Duration) -> Option<(Address, &[u8])> {
         self.now = self.now.max(now);
         self.keep_deadline();
+        self.watch_relay();
         let Some(to) = self.write_datagram() else {
             self.pairs.drain();
             self.drain();
@@ -111,6 +112,18 @@ impl Mesh {
         if self.deadline.take_if(|deadline| self.now >= *deadline).is_some() {
             self.door.iter_mut().for_each(|door| door.link.close(0));
             self.end(MeshError::Unreachable);
+        }
+    }
+
+    fn watch_relay(&mut self) {
+        let pairs = &self.pairs;
+        let is_heard = |member| pairs.stats(member).is_some_and(|link| link.silence < ABSENCE);
+        let hears_others =
+            || pairs.linked().any(|each| pairs.address(each).is_some() && is_heard(each));
+        if self.closed.is_none()
+            && self.door.as_mut().is_some_and(|door| door.has_died(hears_others))
+        {
+            self.lose_door(MeshError::RelayStopped);
         }
     }
 

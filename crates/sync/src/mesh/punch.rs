@@ -17,6 +17,8 @@ const OVERDUE: Duration = Duration::from_millis(450);
 const OVERDUE_GAP: Duration = Duration::from_millis(50);
 /// With no echo for this long, the path is given up.
 const DEAD: Duration = Duration::from_millis(900);
+/// A path that has once worked is probed at this pace for ever: the relay may be gone by then.
+const MOURNING_GAP: Duration = Duration::from_secs(1);
 const MOST_CANDIDATES: usize = 4;
 
 pub(super) struct Punch {
@@ -26,12 +28,20 @@ pub(super) struct Punch {
     probe_at: Duration,
     /// The path in use, and when it last echoed.
     path: Option<(SocketAddr, Duration)>,
+    has_worked: bool,
 }
 
 impl Punch {
     pub(super) fn new(token: Token) -> Self {
         let zero = Duration::ZERO;
-        Self { token, candidates: Vec::new(), until: zero, probe_at: zero, path: None }
+        Self {
+            token,
+            candidates: Vec::new(),
+            until: zero,
+            probe_at: zero,
+            path: None,
+            has_worked: false,
+        }
     }
 
     /// Starts probing the addresses that the other end has offered, leaving room for one more.
@@ -49,7 +59,7 @@ impl Punch {
 
     pub(super) fn handle_echo(&mut self, now: Duration, from: SocketAddr) {
         if self.path.map_or(self.candidates.contains(&from), |(path, _)| path == from) {
-            self.path = Some((from, now));
+            (self.path, self.has_worked) = (Some((from, now)), true);
         }
     }
 
@@ -72,13 +82,13 @@ impl Punch {
                 core::slice::from_ref(path)
             }
             None => {
-                self.probe_at = now + PROBE_GAP;
+                self.probe_at = now + if now < self.until { PROBE_GAP } else { MOURNING_GAP };
                 &self.candidates
             }
         }
     }
 
     pub(super) fn next_wake(&self) -> Option<Duration> {
-        (self.path.is_some() || self.probe_at < self.until).then_some(self.probe_at)
+        (self.has_worked || self.probe_at < self.until).then_some(self.probe_at)
     }
 }

@@ -91,9 +91,7 @@ impl Host {
             }
             (None, None) => Join::lan().at(SocketAddr::new(ip, self.port.unwrap_or(0))),
         };
-        if let Some(code) = self.code {
-            join = join.room(&code.to_string()).map_err(Failure::call)?;
-        }
+        join = self.code.into_iter().fold(join.host(model), Join::code);
         if self.private {
             join = join.private();
         }
@@ -102,7 +100,7 @@ impl Host {
         }
         let join =
             self.shape(&cli, join)?.tick_ms(self.room.tick_ms()).room_options(self.room.options());
-        self.member.play(cli, join.host(model), |room| self.invitation(room, ip))
+        self.member.play(cli, join, |room| self.invitation(room, ip))
     }
 
     fn start_gateway<G: Game>(&self, cli: &Cli<G>, ip: IpAddr) -> Result<RelayServer, Failure> {

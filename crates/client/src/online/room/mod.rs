@@ -169,14 +169,10 @@ impl<G: Game> Room<G> {
     /// same secret, and an id from the match's seed. At a relay, whoever asks first founds it.
     pub(super) fn plan_rematch(&self, join: &mut Join) {
         let Some(view) = self.view().filter(|_| self.session().is_some()) else { return };
-        let mut bytes = [0; 10];
-        bytes[..8].copy_from_slice(&view.setup.seed().to_le_bytes());
-        let (new, old) = (RoomCode::from_random(bytes).to_string(), self.code.to_string());
-        let parts = new.split_once('-').zip(old.split_once('-'));
-        join.code = parts.and_then(|((id, _), (_, secret))| format!("{id}{secret}").parse().ok());
+        join.code = Some(self.code.with_id(view.setup.seed() as u32));
         if view.address.is_none() || matches!(join.goal, Goal::Host(_)) {
             (join.goal, join.rematch) = (Goal::Host(view.model), Some(view.setup));
-        } else {
+        } else if join.is_nearby {
             (join.lobby, join.address) = (None, None);
         }
     }

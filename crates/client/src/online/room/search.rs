@@ -54,7 +54,8 @@ impl Search {
                     !game.id().is_empty() && text.starts_with(game.id())
                 };
                 if let Some(game) = games.poll().iter().find(is_it) {
-                    *join = Join { code: Some(code), ..join.clone().lan_game(game) };
+                    let (token, start_at) = (join.token.take(), join.start_at);
+                    *join = Join { token, start_at, ..join.clone().lan_game(game).code(code) };
                     *self = Self::start(now, join, false);
                 } else if let Some(error) = games.error() {
                     return Err(JoinError::Room(error.into()));

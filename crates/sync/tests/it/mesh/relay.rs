@@ -186,6 +186,25 @@ fn a_room_of_direct_pairs_outlives_its_relay_and_still_lets_people_in() {
 }
 
 #[test]
+fn a_relay_on_a_players_device_is_given_up_when_it_dies_and_not_for_an_outage_of_ones_own() {
+    let mut town = Town::new(RelayOptions::default().arbitrates(false));
+    town.fill(venue(), direct(), 3);
+    let cut = |a: usize, b: usize| (Address::from(address(a)), Address::from(address(b)));
+    town.walls = vec![cut(2, 0), cut(2, 1), cut(2, 200)];
+    town.run(10_000);
+    town.walls.clear();
+    town.run(3000);
+    assert!(town.mesh(2).relay_stats().is_some());
+
+    town.devices[0].is_off = true;
+    town.walls = vec![cut(1, 200), cut(2, 200), cut(1, 2)];
+    town.run(6000);
+    town.walls.pop();
+    town.run(7000);
+    assert!(town.carries(1, 2) && town.mesh(1).is_porter());
+}
+
+#[test]
 fn mangled_copies_of_real_datagrams_disturb_nothing() {
     let mut town = relayed(2);
     for (index, (from, mut bytes)) in town.relay_saw.clone().into_iter().enumerate() {
