@@ -1,17 +1,40 @@
 //! One lockstep tick of ten thousand soldiers.
 
+use std::hint::black_box;
+
 use ::army::{Army, Order, Place};
-use harness::{Race, Report, Unit};
+use harness::{Race, Report, Unit, cpu_time};
 use midlane::math::{Rng, Vec2, fx};
 use midlane::world::{Frame, Setup, Simulation, World};
 
 const SOLDIERS: u16 = 10_000;
 const TICKS: usize = 20;
 
-/// The armies are mingled, so that every soldier has foes in sight and neighbours at his elbow: no
-/// moment of a battle that starts from two squares is as costly.
 pub(crate) fn measure(report: &mut Report) {
-    let mut simulation = Simulation::<Army>::new(Army(SOLDIERS), Setup::new(2).expect("two seats"));
+    mingled(report);
+    battle(report);
+}
+
+fn start() -> Simulation<Army> {
+    Simulation::new(Army(SOLDIERS), Setup::new(2).expect("two seats are allowed"))
+}
+
+/// The slowest second of the first minute of a battle between bots, in which crowds press together.
+fn battle(report: &mut Report) {
+    let (mut simulation, mut frame) = (start(), Frame::new(2));
+    let mut tick = || {
+        simulation.bots(&mut frame);
+        simulation.advance(&frame);
+        black_box(simulation.world().hash());
+    };
+    let seconds = (0..60).map(|_| cpu_time(|| (0..62).for_each(|_| tick())) / 62);
+    let slowest = seconds.max().unwrap_or_default();
+    report.figure("army-10k-battle", "µs", slowest.as_secs_f64() * 1e6, []);
+}
+
+/// Every soldier has foes in sight and neighbours at his elbow.
+fn mingled(report: &mut Report) {
+    let mut simulation = start();
     let mut rng = Rng::new(1, 0, 0, 0);
     for (_, place) in simulation.world_mut().places.iter_mut() {
         place.0 = rng.in_circle(fx!(55));

@@ -30,7 +30,7 @@ fn main() {
     if report.wants("resimulate-8") {
         resimulate::measure(&mut report);
     }
-    if report.wants("army-10k") {
+    if report.wants("army-10k-battle") {
         army::measure(&mut report);
     }
     if replay::CASES.iter().any(|(case, _)| report.wants(case)) {

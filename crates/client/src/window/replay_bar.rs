@@ -41,7 +41,7 @@ fn timeline<G: Game>(ui: &mut Ui, mut row: Rect, viewer: &mut Viewer<G>) {
     ui.label(row.cut_right(width_pt), &time, Align::Centre);
 
     let mut share = position.div_duration_f32(length.max(Duration::from_millis(1)));
-    if ui.slider(row, "Time", &mut share) {
+    if ui.slider(row, "", &mut share) {
         viewer.seek(length.mul_f32(share));
     } else if ui.is_typed(Key::Char('J')) {
         viewer.seek(position.saturating_sub(SKIP));

@@ -3,7 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Arc;
 
+use journey_rules::{Input, Journey, Realm};
+use midlane::client::{Controls, Frame, Join, Online, View, Window};
+use midlane::world::{Seat, Team};
 use serde_json::Value;
 
 /// A folder of one test's own.
@@ -108,4 +112,36 @@ fn a_file_that_is_no_replay_is_named_with_the_cause() {
         assert_eq!((code, json), (2, Value::Null));
         assert!(error.starts_with(&format!("error: {file}: ")) && error.contains(cause), "{error}");
     }
+}
+
+/// Draws nothing, so that what is on the screen is the engine's.
+struct Blank;
+
+impl View<Journey> for Blank {
+    fn input(&mut self, _: &Realm, _: Seat, _: &mut Controls) -> Input {
+        unreachable!("a replay takes no input")
+    }
+
+    fn draw(&mut self, _: &Realm, _: &mut Frame<Journey>) {}
+}
+
+#[test]
+fn the_bar_pauses_seeks_and_sets_the_speed_the_fog_and_the_seat() {
+    let folder = Folder::new("bar");
+    folder.record("file", "--seed 1");
+    let (game, file) = (Arc::new(Journey::new()), fs::read(folder.0.join("file")).unwrap());
+    let online = Online::new(game.clone(), Join::lan().replay(file));
+    let mut screen = Window::<Journey>::new("", game).online(online).offscreen(Blank, [844, 390], 1.0);
+    screen.draw();
+    // A slow machine may have played to the end by now, so go to the middle before pausing.
+    assert!(screen.tap("") && screen.tap("Pause"));
+    for label in ["Faster", "Faster", "Slower", "No fog", "Team 1", "Follow"] {
+        assert!(screen.tap(label), "{label}");
+    }
+    assert!(screen.tap(""), "the middle of the timeline");
+
+    let viewer = screen.online().and_then(Online::viewer).unwrap();
+    assert_eq!((viewer.speed_percent(), viewer.fog(), viewer.seat()), (200, Some(Team(1)), Some(Seat(0))));
+    let share = viewer.position().div_duration_f32(viewer.replay().length());
+    assert!((0.49..0.51).contains(&share), "{share}");
 }
