@@ -8,7 +8,7 @@ use midlane_sync::{LateInput, RoomOptions};
 /// Covers a retransmitted input on a poor link, and keeps the replay short.
 const REWIND_WINDOW: Duration = Duration::from_millis(100);
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct RoomFlags {
     /// The length of a tick, from 7 to 66
     #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(7..=66))]
