@@ -11,7 +11,9 @@ const SOLDIERS: u16 = 10_000;
 const TICKS: usize = 20;
 
 pub(crate) fn measure(report: &mut Report) {
-    mingled(report);
+    if report.wants("army-10k") {
+        mingled(report);
+    }
     battle(report);
 }
 

@@ -9,7 +9,7 @@ use midlane::world::*;
 /// Half the side of the square field.
 pub const EDGE: Fx = fx!(100);
 const SPEED: Fx = fx!(6);
-const SIGHT: Fx = fx!(4);
+const SIGHT: Fx = fx!(3);
 const REACH: Fx = fx!(1.2);
 const ELBOW_ROOM: Fx = fx!(0.8);
 const HEALTH: u8 = 6;
@@ -107,7 +107,7 @@ impl Game for Army {
         for seat in step.seats() {
             field.obey(seat, step.command(seat).input.0.get());
         }
-        let grid = &mut step.scratch(|| Grid::new(-corner(), corner(), SIGHT / 2, self.0.into()));
+        let grid = &mut step.scratch(|| Grid::new(-corner(), corner(), fx!(2), self.0.into()));
         let bodies = field.places.iter().map(|(soldier, place)| {
             Body::new(soldier.to_bits(), Circle::new(place.0, Fx::ZERO), field.colours(soldier))
         });
@@ -186,10 +186,10 @@ impl Field {
             }
         }
         let stride = SPEED * step.dt();
-        let mut way = (goal - at).clamp_length(stride);
+        let (mut way, shove) = ((goal - at).clamp_length(stride), Vec2::new(stride, stride));
         for &other in grid.within(Circle::new(at, ELBOW_ROOM), u32::MAX) {
             let apart = at - self.places[Entity::from_bits(other)].0;
-            way += (apart.with_length(ELBOW_ROOM) - apart) / 2;
+            way += clamp(apart, -shove, shove);
         }
         self.places[me].0 = clamp(at + way.clamp_length(stride), -corner(), corner());
     }

@@ -15,10 +15,10 @@ mod gateway;
 mod joining;
 #[cfg(feature = "mongodb")]
 mod mongod;
+mod peers;
 mod people;
 mod process;
 mod queues;
-mod peers;
 mod refusals;
 mod releases;
 mod support;

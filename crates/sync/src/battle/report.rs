@@ -17,7 +17,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// The most bytes in a report. One of ten minutes takes about 200 kB.
+    /// The most bytes in a report.
     pub const MOST_BYTES: usize = 16 << 20;
 
     /// The [id](Order::id) of the order that it answers.
