@@ -1,6 +1,7 @@
 //! Heroes, units, things and statuses, as their files describe them.
 
 mod ability;
+mod hero;
 mod ids;
 mod kind;
 mod load;

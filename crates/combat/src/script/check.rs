@@ -55,8 +55,8 @@ impl Checker<'_> {
             );
         }
         let hook = Hook::ALL.into_iter().find(|hook| name.ends_with(hook.suffix()))?;
-        let handlers = self.context.hooks.iter().map(|(name, _)| name);
-        if !handlers.clone().any(|known| known == name) {
+        let handlers = self.context.hooks;
+        if !handlers.iter().any(|known| known == name) {
             self.fault(token, Error::unknown("handler", name, handlers));
         } else if arguments(tokens, 2).len() != 2 {
             let cause = format!("write this handler as `fn {name}{}`", hook.parameters());

@@ -7,7 +7,7 @@ use midlane_math::Fx;
 use rhai::{Dynamic, Engine, Module, OptimizationLevel};
 
 use super::{
-    Hook, Library, Number, Script, check,
+    Library, Number, Script, check,
     lexer::{self, Sort, Token, is_at, is_bare},
     strip::strip,
 };
@@ -35,7 +35,7 @@ pub(crate) struct Context<'a> {
     pub(crate) constants: &'a Constants,
     pub(crate) abilities: &'a [String],
     /// The handlers that would be run, by name.
-    pub(crate) hooks: &'a [(String, Hook)],
+    pub(crate) hooks: &'a [String],
     pub(crate) folding: Folding,
 }
 

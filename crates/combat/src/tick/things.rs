@@ -65,7 +65,8 @@ pub(super) fn stride(thing: &Thing, def: &KindDef, turn: &Turn) -> Vec2 {
     thing.heading.angle().direction() * (def.speed() * turn.dt)
 }
 
-/// Moves every simulated thing, and ends it when its time is up or a wall stops its flight.
+/// Moves every simulated thing, and ends it when its time is up, a wall stops its flight, or the
+/// game has despawned its hero.
 pub(super) fn advance(
     world: &mut dyn CombatWorld,
     turn: &Turn,
@@ -75,13 +76,15 @@ pub(super) fn advance(
     let mut things = Cursor::new();
     while let Some(entity) = things.next(world.view().things) {
         let view = &mut world.view_mut();
-        if !turn.step.simulates(entity) || travel(view, turn, barriers, entity) {
+        let hero = view.read().master(entity);
+        let has_hero = view.actors.contains(hero);
+        if !turn.step.simulates(entity) || (has_hero && travel(view, turn, barriers, entity)) {
             continue;
         }
-        let (hero, at) = (view.read().master(entity), view.bodies[entity].at);
-        let handler = &turn.codex[view.things[entity].kind].handlers.end;
+        let (at, handlers) =
+            (view.bodies[entity].at, &turn.codex[view.things[entity].kind].handlers);
         world.destroy(entity);
-        if let Some(handler) = handler {
+        if let Some(handler) = handlers.end.as_ref().filter(|_| has_hero) {
             deeds::run_own(world, turn, scratch, barriers, handler, hero, at);
         }
     }

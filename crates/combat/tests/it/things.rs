@@ -74,3 +74,11 @@ fn a_sixth_thing_takes_the_place_of_the_one_that_would_end_first() {
     assert_eq!((flags.len(), bout.corrections(me)), (5, 0));
     assert!(flags.iter().all(|&flag| bout.at(flag) != at(0, 10)));
 }
+
+#[test]
+fn the_things_of_a_hero_whom_the_game_despawns_go_with_him() {
+    let (mut bout, [me, foe]) = seated(maker(), [at(0, 10), at(6, 10)]);
+    assert_eq!(bout.cast(me, First, at(6, 10)).run(100).all("bomb").len(), 1);
+    midlane_world::World::despawn(bout.floor_mut(), me);
+    assert_eq!((bout.run(900).hurt(foe), bout.floor().things.len()), (0, 0));
+}
