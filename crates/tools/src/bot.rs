@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::value_parser;
 use midlane_client::{Connection, JoinError, Online};
+use midlane_content::Error;
 use midlane_net::now;
-use midlane_world::Game;
+use midlane_world::{Game, Mode};
 
 use crate::failure::Failure;
 use crate::joining;
@@ -29,6 +30,12 @@ pub(crate) struct Options {
     /// How long they play, from when all have joined; a match that ends is followed by another
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
     seconds: Duration,
+    /// The mode to play [default: the server's usual match]
+    #[arg(long, value_name = "NAME")]
+    mode: Option<String>,
+    /// Make a guest account for each, and play rated matches through the lobby's queue
+    #[arg(long)]
+    rated: bool,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -37,9 +44,22 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run<G: Game>(game: &Arc<G>, options: &Options) -> Result<(), Failure> {
-    let join = options.joining.to(&options.server)?;
-    let mut bots: Vec<_> =
-        (0..options.count).map(|_| Online::new(game.clone(), join.clone())).collect();
+    let mut join = options.joining.to(&options.server)?;
+    if let Some(name) = &options.mode {
+        let modes = game.modes();
+        let unknown = || Failure::call(Error::unknown("mode", name, modes.iter().map(Mode::name)));
+        join = join.mode(modes.iter().find(|mode| mode.name() == name).ok_or_else(unknown)?.id());
+    }
+    let enter = |number| {
+        let lobby = join.lobby().filter(|_| options.rated);
+        let guest = lobby.map(|lobby| lobby.create_guest(&format!("Bot {number}")).wait());
+        let join = match guest.transpose().map_err(Failure::run)? {
+            Some(guest) => join.clone().account(guest.token),
+            None => join.clone(),
+        };
+        Ok(Online::new(game.clone(), join))
+    };
+    let mut bots = (1..=options.count).map(enter).collect::<Result<Vec<_>, Failure>>()?;
     while bots
         .iter()
         .any(|bot| matches!(bot.status(), Connection::Queueing | Connection::Connecting))

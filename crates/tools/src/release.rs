@@ -32,14 +32,16 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<(), Failure> {
     let lobby = Lobby::new(&options.server).map_err(Failure::call)?;
     let lobby = lobby.with_token(options.admin_token.trim());
-    // Asked first, so that a wrong token is told as that, and not as an upload that was cut off.
-    let bundle = options.publish.as_deref().map(read).transpose()?;
-    let mut release = lobby.release().wait().map_err(Failure::run)?;
-    if let Some(bundle) = bundle {
-        release = lobby.publish(bundle.as_bytes().into()).wait().map_err(Failure::run)?;
-    } else if options.roll_back {
-        release = lobby.roll_back().wait().map_err(Failure::run)?;
-    }
+    let call = match options.publish.as_deref().map(read).transpose()? {
+        Some(bundle) => {
+            // So that a wrong token is told as that, and not as an upload that was cut off.
+            lobby.nodes().wait().map_err(Failure::run)?;
+            lobby.publish(bundle.as_bytes().into())
+        }
+        None if options.roll_back => lobby.roll_back(),
+        None => lobby.release(),
+    };
+    let release = call.wait().map_err(Failure::run)?;
     if options.json {
         return print(serde_json::to_string(&release).map_err(Failure::run)?);
     }

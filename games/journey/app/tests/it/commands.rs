@@ -22,7 +22,10 @@ struct Running {
 
 impl Running {
     fn start(arguments: &str) -> Self {
-        let mut command = midlane(&format!("{arguments} --port 0"));
+        Self::of(midlane(&format!("{arguments} --port 0")))
+    }
+
+    fn of(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut output = BufReader::new(child.stdout.take().unwrap());
         let mut line = String::new();
@@ -135,6 +138,67 @@ fn a_server_stops_cleanly_on_sigterm_and_its_bots_say_that_they_lost_their_seats
     assert!(String::from_utf8_lossy(&bots.stderr).contains("that seat is gone"));
 }
 
+/// A folder of the test's own, under the one that the commands run in.
+fn fresh_folder(name: &str) -> std::path::PathBuf {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::remove_dir_all(&folder).ok();
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+#[test]
+fn a_flag_overrides_a_variable_and_that_the_config_file_however_it_was_saved() {
+    let folder = fresh_folder("config");
+    let text = "\u{feff}port = 0\r\nlan = true\r\ndata_dir = 'config/数据'\r\nmax_rooms = 0\r\nroles = ['match']\r\n";
+    let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    std::fs::write(folder.join("a.toml"), utf16).unwrap();
+    let mut command = midlane("serve --config config/a.toml --bind 127.0.0.1 --max-rooms 1");
+    command.env("MIDLANE_ROLES", "lobby,match").env("MIDLANE_MAX_ROOMS", "0");
+
+    assert_eq!(Running::of(command).bot("--seconds 0.5")["disconnects"], 0);
+    assert!(folder.join("数据/midlane.sqlite").is_file());
+    for (text, cause) in [
+        ("max_room = 1", "b.toml: unknown setting \"max_room\"; did you mean \"max_rooms\"?"),
+        ("port = 'many'", "b.toml: invalid value 'many'"),
+        ("lan = 1", "b.toml: lan is true or false"),
+        ("\nport =", "b.toml:2"),
+    ] {
+        std::fs::write(folder.join("b.toml"), text).unwrap();
+        assert_fails("serve --config config/b.toml", 2, cause);
+    }
+}
+
+#[test]
+fn rated_bots_fetch_a_published_bundle_and_play_with_it_until_it_is_rolled_back() {
+    use midlane::content::{Bundle, PublisherKey};
+    use midlane::world::Game;
+
+    let (folder, key) = (fresh_folder("release"), PublisherKey::from_seed([1; 32]));
+    let built_in = journey_rules::Journey::new();
+    let mut files = built_in.files().unwrap().clone();
+    let script = files.paths().find(|path| path.ends_with(".rhai")).unwrap().to_owned();
+    files.insert(&script, format!("{}\nfn unused() {{}}", files.text(&script).unwrap())).unwrap();
+    let for_clients = built_in.with_files(files.clone()).unwrap().client_files().unwrap();
+    std::fs::write(folder.join("new"), Bundle::pack(&files, &for_clients, &key).as_bytes())
+        .unwrap();
+
+    let access = "--admin-token only-for-this-test";
+    let publisher = key.publisher();
+    let server =
+        Running::start(&format!("serve --data-dir release {access} --publisher {publisher}"));
+    let release = |flags| -> Value {
+        let command = format!("release --server {} {access} --json {flags}", server.url);
+        serde_json::from_slice(&midlane(&command).output().unwrap().stdout).unwrap()
+    };
+    assert_eq!(release("--publish release/new")["content"], format!("{:016x}", files.hash()));
+    assert_eq!(server.bot("--count 6 --mode 3v3 --rated --seconds 1")["disconnects"], 0);
+    assert!(server.get("/metrics").contains("\nmidlane_matches_made_total 1\n"));
+    assert_eq!(release("--roll-back")["content"], format!("{:016x}", built_in.content_hash()));
+    let stranger =
+        format!("release --server {} --admin-token another --publish release/new", server.url);
+    assert_fails(&stranger, 1, "admin token");
+}
+
 #[test]
 fn a_busy_port_gets_one_message_that_names_the_flag() {
     let (tcp, udp) =
@@ -168,6 +232,12 @@ fn each_wrong_call_gets_one_message_and_exit_code_two() {
         ("serve --public-udp 127.0.0.1", "write it like"),
         ("serve --public-udp 0.0.0.0:7777", "clients cannot send there"),
         ("serve --web-dir absent", "no such folder"),
+        ("serve --roles loby", "did you mean \"lobby\""),
+        ("serve --port 0 --store postgres://127.0.0.1", "sqlite:FILE or mongodb://"),
+        ("serve --port 0 --admin-token admin", "16 or more"),
+        ("serve --config absent.toml", "absent.toml"),
+        ("release --server 127.0.0.1 --admin-token x --publish absent.bundle", "absent.bundle"),
+        ("bot --server 127.0.0.1 --mode 3v4", "did you mean \"3v3\""),
         ("play --link subway", "?link=subway"),
         ("bot", "--server"),
         ("bot --server ftp://127.0.0.1", "its scheme is not http"),
