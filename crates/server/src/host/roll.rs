@@ -14,6 +14,7 @@ use crate::lock;
 use crate::rooms::{End, News};
 
 const ROLL_INTERVAL: Duration = Duration::from_millis(100);
+const CONTENT_INTERVAL: Duration = Duration::from_secs(1);
 const DELIVERY_INTERVAL: Duration = Duration::from_millis(100);
 
 impl Host {
@@ -22,6 +23,10 @@ impl Host {
         tokio::join!(
             repeat("roll", ROLL_INTERVAL, || self.take_roll()),
             repeat("results", DELIVERY_INTERVAL, || self.spool.deliver(&self.store)),
+            // So that a new release is loaded before a match waits for it.
+            repeat("content", CONTENT_INTERVAL, || async {
+                self.catalog.current().await.map(drop)
+            }),
             repeat("lease", self.terms.lease / 5, || self.renew_lease()),
         );
     }

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use midlane_client::{Carrier, Join};
-use midlane_net::protocol::Activity;
+use midlane_client::Carrier;
 use midlane_server::{Role, Server};
 
 use crate::people::*;
@@ -83,8 +82,9 @@ fn someone_with_no_account_gets_a_match_on_a_node_that_is_not_draining() {
 
 #[cfg(feature = "mongodb")]
 mod on_mongodb {
-    use midlane_client::Connection;
-    use midlane_net::protocol::MatchState;
+    use midlane_client::Join;
+    use midlane_net::JoinError;
+    use midlane_net::protocol::{Activity, JoinRequest, MatchState, NodeReport};
 
     use super::*;
     use crate::mongod::Mongod;
@@ -154,22 +154,12 @@ mod on_mongodb {
         let [doomed_lobby, lobby] = [0, 1].map(|n| start("lobby", n));
         let mut nodes = Vec::from([0, 1, 2].map(|n| start("match", n)));
         let admin = admin(&lobby.url);
-        let reports = |count| {
-            eventually("the leases agree", || {
-                admin.nodes().wait().ok().filter(|all| all.len() == count)
-            })
-        };
+        let reports = || admin.nodes().wait().unwrap_or_default();
         let address_of = |id: &str| {
-            let has_it = |rooms: Vec<midlane_net::protocol::RoomReport>| {
-                rooms.iter().any(|room| room.id == id)
-            };
-            ok(admin.nodes())
-                .into_iter()
-                .find(|node| node.rooms.clone().is_some_and(has_it))
-                .unwrap()
-                .address
+            let has_it = |node: &NodeReport| node.rooms.iter().flatten().any(|room| room.id == id);
+            eventually("a node has the match", || reports().into_iter().find(has_it)).address
         };
-        reports(3);
+        eventually("all have leases", || (reports().len() == 3).then_some(()));
         let pair = |_| {
             let people = [&doomed_lobby, &lobby].map(|lobby| Person::new(&lobby.url, ""));
             let (id, players) = duel(people.each_ref());
@@ -185,11 +175,15 @@ mod on_mongodb {
         assert!(lost.len() < 4, "the matches are spread over the nodes");
         let pass = pairs[1].players[0].rejoin_token().unwrap().to_owned();
         nodes.retain(|node| !node.url.ends_with(&dead));
-        reports(2);
-        let rejoin = midlane_net::protocol::JoinRequest::player([1; 32], Some(pass));
-        assert_refused(admin.join(&rejoin), "that seat is gone");
+        let rejoin = JoinRequest::player([1; 32], Some(pass));
+        eventually("its lease has run out", || {
+            let is_listed = reports().iter().any(|node| node.address == dead);
+            (!is_listed && admin.join(&rejoin).wait() == Err(JoinError::SeatGone)).then_some(())
+        });
         for n in lost.into_iter().chain([0]) {
-            assert_eq!(pairs[n].people[1].activity(), Activity::Idle);
+            eventually("they are idle", || {
+                (pairs[n].people[1].activity() == Activity::Idle).then_some(())
+            });
             pairs[n].play_again();
             assert_ne!(address_of(&pairs[n].id), dead);
         }
@@ -206,15 +200,17 @@ mod on_mongodb {
             pair.finish();
             pair.play_again();
         }
-        let rooms = reports(2).into_iter().flat_map(|node| node.rooms.unwrap());
-        assert_eq!(Vec::from_iter(rooms.map(|room| room.content)), [release.content; 5]);
+        eventually("every match has the new content", || {
+            let rooms = reports().into_iter().flat_map(|node| node.rooms.unwrap_or_default());
+            rooms.map(|room| room.content).eq([release.content; 5]).then_some(())
+        });
 
         // The primary dies, amid results: some are on their way, and some come while there is none.
         pairs[..2].iter_mut().for_each(Pair::finish);
         mongod.kill_primary();
         pairs[2..4].iter_mut().for_each(Pair::finish);
         pairs[3].people[0].result(&pairs[3].id);
-        assert_eq!(pairs[4].players[0].status(), Connection::Playing);
+        all_play(&mut pairs[4].players);
         pairs[4].finish();
         pairs[0].play_again();
         pairs[0].finish();

@@ -17,7 +17,7 @@ pub(crate) fn serve_if_told_to() {
     let [roles, folder, store] = serde_json::from_str::<[String; 3]>(&orders).unwrap();
     let roles = roles.split(',').map(|role| role.parse().unwrap());
     let mut builder = managed(server()).roles(roles).data_dir(folder).requests_per_s(0);
-    builder = builder.lease(Duration::from_secs(4)).bots_after(Duration::from_secs(240));
+    builder = builder.bots_after(Duration::from_secs(240));
     let server = if store.is_empty() { builder } else { builder.store(store) }.start().unwrap();
     println!("\n{}", server.url());
     // So that it does not outlive a test that is itself killed.

@@ -178,7 +178,8 @@ fn rated_bots_fetch_a_published_bundle_and_play_with_it_until_it_is_rolled_back(
     let mut files = built_in.files().unwrap().clone();
     let script = files.paths().find(|path| path.ends_with(".rhai")).unwrap().to_owned();
     files.insert(&script, format!("{}\nfn unused() {{}}", files.text(&script).unwrap())).unwrap();
-    let for_clients = built_in.with_files(files.clone()).unwrap().client_files().unwrap();
+    let edited = built_in.with_files(files.clone()).unwrap();
+    let for_clients = edited.client_files().unwrap();
     std::fs::write(folder.join("new"), Bundle::pack(&files, &for_clients, &key).as_bytes())
         .unwrap();
 
@@ -190,7 +191,10 @@ fn rated_bots_fetch_a_published_bundle_and_play_with_it_until_it_is_rolled_back(
         let command = format!("release --server {} {access} --json {flags}", server.url);
         serde_json::from_slice(&midlane(&command).output().unwrap().stdout).unwrap()
     };
-    assert_eq!(release("--publish release/new")["content"], format!("{:016x}", files.hash()));
+    assert_eq!(
+        release("--publish release/new")["content"],
+        format!("{:016x}", edited.content_hash())
+    );
     assert_eq!(server.bot("--count 6 --mode 3v3 --rated --seconds 1")["disconnects"], 0);
     assert!(server.get("/metrics").contains("\nmidlane_matches_made_total 1\n"));
     assert_eq!(release("--roll-back")["content"], format!("{:016x}", built_in.content_hash()));
