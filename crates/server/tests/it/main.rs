@@ -21,4 +21,5 @@ mod process;
 mod queues;
 mod refusals;
 mod releases;
+mod sources;
 mod support;

@@ -1,12 +1,14 @@
 //! Rooms of peers through `Online`, with and without a relay.
 
 use midlane_client::{Carrier, Connection, Join};
+use midlane_content::Files;
 use midlane_link::sim::Conditions;
 use midlane_server::RelayServer;
 use midlane_sync::Model;
+use midlane_sync::replay::Replay;
 use midlane_world::Seat;
 
-use crate::support::{Player, WINNING, failure, play_until, player, send, server, to, wait_until};
+use crate::support::*;
 
 fn relay() -> (RelayServer, Join) {
     let relay = RelayServer::builder().start().unwrap();
@@ -198,7 +200,7 @@ fn those_who_play_again_meet_in_a_new_room_whoever_asks_first() {
 fn with_no_server_and_no_room_a_player_plays_bots() {
     let mut alone = [player(Join::lan().bots())];
     all_see(&mut alone, 5);
-    assert_eq!(alone[0].world().unwrap().banner(Seat(1)), Some(crate::support::BOT));
+    assert_eq!(alone[0].world().unwrap().banner(Seat(1)), Some(BOT));
     assert!(alone[0].room().is_none() && alone[0].carrier().is_none());
 }
 
@@ -226,4 +228,47 @@ fn each_way_of_missing_a_room_has_its_own_message() {
     }
     drop(relay);
     assert!(failure(&mut host).contains("the relay has stopped"));
+}
+
+#[test]
+fn peers_whose_rules_differ_name_the_field_and_save_both_states() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut players = Vec::new();
+    admit(&mut players, loopback().seats(4).save_desyncs(folder.path()).host(Model::Lockstep));
+    // Its bots show another number, though its content has the same hash.
+    let mut files = Files::new();
+    files.insert("bot.txt", "42").unwrap();
+    let drifted = Banners { files: Some(files), ..Banners::default() };
+    players.push(Player::new(drifted.into(), beside(&players[0])));
+    play_all_until(&mut players, "they meet", |player| {
+        player.room().is_some_and(|room| room.members().len() == 2)
+    });
+    players[0].start();
+    wait_until("the hashes differ", || {
+        players.iter_mut().for_each(|player| send(player, 0));
+        !players[0].room().unwrap().desyncs().is_empty()
+    });
+
+    let account = &players[0].room().unwrap().desyncs()[0];
+    assert!(account.contains("number") && account.contains("42"), "{account}");
+    let saved = account.split("; saved ").skip(1).map(|path| {
+        let mut watcher = player(Join::lan().replay(std::fs::read(path).unwrap()));
+        send(&mut watcher, 0);
+        watcher.world().unwrap().banner(Seat(3))
+    });
+    assert!(saved.eq([Some(BOT), Some(42)]), "{account}");
+}
+
+#[test]
+fn a_rematch_is_recorded_beside_the_first_match_and_not_over_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut alone = [player(Join::lan().bots().record(folder.path().join("match.replay")))];
+    all_see(&mut alone, 5);
+    alone[0].play_again();
+    all_see(&mut alone, 6);
+    drop(alone);
+    for name in ["match.replay", "match-2.replay"] {
+        let replay = Replay::open(std::fs::read(folder.path().join(name)).unwrap()).unwrap();
+        assert!(replay.verify(&Banners::default().into()).is_ok(), "{name}");
+    }
 }

@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
  *   | { do: "key", key: string, down: boolean }
  *   | { do: "mouse", x: number, y: number, down?: boolean }
  *   | { do: "screenshot", path: string }
- *   | { do: "reload" | "title" | "alerts" | "errors" | "widgets" | "installability" }} Command
+ *   | { do: "reload" | "hide" | "title" | "alerts" | "errors" | "widgets" | "installability" }} Command
  */
 
 const PATIENCE_MS = 180_000;
@@ -62,6 +62,12 @@ async function open({ url, width, height, density, touch }) {
         return (await page.screenshot({ path: command.path })).length;
       case "reload":
         return (await page.reload())?.ok();
+      case "hide":
+        // Playwright keeps every page visible, so this says what a browser says of a hidden tab.
+        return page.evaluate(() => {
+          Object.defineProperty(document, "visibilityState", { value: "hidden" });
+          document.dispatchEvent(new Event("visibilitychange"));
+        });
       case "title":
         return page.title();
       case "alerts":
