@@ -20,7 +20,11 @@
 pub mod android;
 #[cfg(feature = "window")]
 mod cosmetic;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod online;
+#[cfg(feature = "inspector")]
+mod panes;
 #[cfg(feature = "window")]
 mod settings;
 #[cfg(feature = "window")]

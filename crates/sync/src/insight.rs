@@ -23,6 +23,9 @@ pub struct Insight {
 
 impl Insight {
     pub(crate) fn note_correction(&mut self, tick: Tick, mut fields: Vec<Difference>) {
+        if fields.is_empty() {
+            return;
+        }
         fields.truncate(MOST_FIELDS);
         self.corrections.truncate(MOST_CORRECTIONS - 1);
         self.corrections.push_front((tick, fields));

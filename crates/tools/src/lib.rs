@@ -16,6 +16,11 @@
 )]
 
 mod bot;
+mod content;
+mod disk;
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod edit;
 mod failure;
 mod joining;
 mod lab;
@@ -47,6 +52,9 @@ struct Arguments {
     /// Log matches and players to standard error; twice for carriers too
     #[arg(short, long, global = true, action = clap::ArgAction::Count)]
     verbose: u8,
+    /// Use this folder or bundle of content; `play` and `serve` take up each edit of a folder
+    #[arg(long, global = true, value_name = "DIR|BUNDLE", display_order = 900)]
+    content: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
@@ -72,6 +80,12 @@ enum Command {
     /// Describe, verify, compare and watch recorded matches
     #[command(subcommand)]
     Replay(replay::Command),
+    /// Check content, and pack it to be published
+    #[command(subcommand)]
+    Content(content::Command),
+    /// Edit a map in a window
+    #[cfg(feature = "editor")]
+    Edit(edit::Options),
     /// Bake, query and draw navigation meshes
     #[command(subcommand)]
     Nav(nav::Command),
@@ -83,6 +97,8 @@ type Window<G> = Box<dyn FnOnce(Online<G>) -> Result<(), String>>;
 #[must_use = "nothing happens until `run` is called"]
 pub struct Cli<G: Game> {
     game: Arc<G>,
+    /// Where the content came from, if it is not the game's own.
+    source: Option<content::Source>,
     players: u32,
     web_dir: Option<PathBuf>,
     window: Option<Window<G>>,
@@ -91,7 +107,7 @@ pub struct Cli<G: Game> {
 impl<G: Game> Cli<G> {
     /// The command line for `game`: two players a match, no web client and no window.
     pub fn new(game: G) -> Self {
-        Self { game: Arc::new(game), players: 2, web_dir: None, window: None }
+        Self { game: Arc::new(game), source: None, players: 2, web_dir: None, window: None }
     }
 
     /// The seats in a match of `play` and `serve`, unless `--players` says otherwise.
@@ -116,13 +132,19 @@ impl<G: Game> Cli<G> {
     /// Runs the command that the process was started with. The exit code is 0 when it is done, 1
     /// when the check or the run failed, and 2 for a wrong call or an unreadable input.
     pub fn run(self) -> ExitCode {
-        let run = |Arguments { verbose, command }| {
+        let run = |Arguments { verbose, content, command }| {
             let logs =
                 if let Command::Serve(options) = &command { options.logs } else { Logs::default() };
             logs.start(verbose);
-            self.dispatch(command)
+            self.with_content(content)?.dispatch(command)
         };
         settings::parse().and_then(run).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+
+    fn with_content(self, path: Option<PathBuf>) -> Result<Self, Failure> {
+        let Some(path) = path else { return Ok(self) };
+        let (game, source) = content::Source::open(&*self.game, &path)?;
+        Ok(Self { game: Arc::new(game), source: Some(source), ..self })
     }
 
     fn dispatch(self, command: Command) -> Result<(), Failure> {
@@ -136,6 +158,9 @@ impl<G: Game> Cli<G> {
             Command::Games(options) => options.run::<G>(),
             Command::Lab(options) => lab::run(self.game, options),
             Command::Replay(command) => replay::run(self, command),
+            Command::Content(command) => content::run(&*self.game, command),
+            #[cfg(feature = "editor")]
+            Command::Edit(options) => edit::run(self.game, &options),
             Command::Nav(command) => nav::run(command),
         }
     }

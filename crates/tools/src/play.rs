@@ -5,9 +5,10 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use midlane_client::Online;
+use midlane_content::Error;
 use midlane_server::Server;
 use midlane_sync::RelayOptions;
-use midlane_world::Game;
+use midlane_world::{Game, Mode};
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
@@ -23,6 +24,9 @@ pub(crate) struct Options {
     /// Also play in a window on this machine; closing it stops the server
     #[arg(long)]
     window: bool,
+    /// Have the window skip its menu, and play this mode with bots
+    #[arg(long, value_name = "NAME", requires = "window")]
+    mode: Option<String>,
     #[command(flatten)]
     joining: joining::Options,
     #[command(flatten)]
@@ -56,6 +60,12 @@ pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Fai
             let mut join = options.joining.to(&server.url())?;
             if let Some(address) = outside(server.address()) {
                 join = join.gateway(address);
+            }
+            if let Some(name) = &options.mode {
+                let modes = cli.game.modes();
+                let unknown = || Error::unknown("mode", name, modes.iter().map(Mode::name));
+                let mode = modes.iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
+                join = join.bots().mode(mode.ok_or_else(unknown).map_err(Failure::call)?.id());
             }
             window(Online::new(cli.game, join))
                 .map_err(|error| Failure::run(format!("{error} (leave out --window)")))

@@ -173,7 +173,12 @@ impl Options {
         if let Some(folder) = self.web_dir(cli) {
             builder = builder.web_dir(folder);
         }
-        adjust(self.data_dir.iter().fold(builder, ServerBuilder::data_dir)).start().map_err(explain)
+        builder =
+            cli.source.iter().map(|it| it.bundle.clone()).fold(builder, ServerBuilder::bundle);
+        builder = self.data_dir.iter().fold(builder, ServerBuilder::data_dir);
+        let server = adjust(builder).start().map_err(explain)?;
+        cli.source.iter().for_each(|source| source.follow(cli.game.clone(), server.reviser()));
+        Ok(server)
     }
 
     pub(crate) fn web_dir<'a, G: Game>(&'a self, cli: &'a Cli<G>) -> Option<&'a PathBuf> {

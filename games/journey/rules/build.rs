@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+const EXTENSIONS: [&str; 6] = ["toml", "rhai", "glb", "gltf", "bin", "png"];
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../content");
     let mut paths = Vec::new();
@@ -28,7 +30,7 @@ fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) -> io::Result<()> 
             continue;
         } else if entry.path().is_dir() {
             list(&entry.path(), &format!("{prefix}{name}/"), paths)?;
-        } else if name.ends_with(".toml") || name.ends_with(".rhai") {
+        } else if name.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.contains(&end)) {
             paths.push(format!("{prefix}{name}"));
         }
     }

@@ -320,7 +320,10 @@ impl Join {
 
     /// Whether it needs no menu: it has a seat, or a page's address has said what to play.
     pub fn is_decided(&self) -> bool {
-        self.has_seat() || self.is_spectator || !matches!(self.goal, Goal::Queue | Goal::Bots)
+        self.has_seat()
+            || self.is_spectator
+            || self.mode.is_some()
+            || !matches!(self.goal, Goal::Queue | Goal::Bots)
     }
 
     /// The same server, reached in the same way, with nothing chosen: what a menu starts from.

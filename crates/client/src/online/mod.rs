@@ -258,7 +258,7 @@ impl<G: Game> Online<G> {
         }
     }
 
-    fn session_mut(&mut self) -> Option<&mut Session<G>> {
+    pub(crate) fn session_mut(&mut self) -> Option<&mut Session<G>> {
         match &mut self.source {
             Source::Dedicated(dedicated) => Some(&mut dedicated.seated.as_mut()?.session),
             Source::Room(room) => room.session_mut(),

@@ -173,6 +173,8 @@ impl<G: Game> ApplicationHandler for Shell<G> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        #[cfg(feature = "inspector")]
+        self.player.tooling.handle(&event);
         let controls = || self.player.controls.borrow_mut();
         let now = platform::now();
         // A page listens for touches and text itself, since winit leaves out too much of both.

@@ -23,6 +23,7 @@ pub(super) struct Wishes<G: Game> {
     pub(super) fullscreen: Option<bool>,
     pub(super) is_fullscreen: bool,
     pub(super) is_profiling: bool,
+    pub(super) is_inspecting: bool,
     pub(super) quits: bool,
 }
 
@@ -36,6 +37,7 @@ impl<G: Game> Wishes<G> {
             fullscreen: None,
             is_fullscreen: false,
             is_profiling,
+            is_inspecting: super::launch_option("inspect").is_some(),
             quits: false,
         }
     }
@@ -165,6 +167,16 @@ impl<'a, G: Game> Frame<'a, G> {
     /// Shows, and logs each second, the time of each [`Span`](midlane_render::Span).
     pub fn set_profiling(&mut self, on: bool) {
         self.wishes.is_profiling = on;
+    }
+
+    /// Whether the inspector is open.
+    pub fn is_inspecting(&self) -> bool {
+        self.wishes.is_inspecting
+    }
+
+    /// Opens or closes the inspector, as F2 does. It shows only with the feature `inspector`.
+    pub fn set_inspecting(&mut self, on: bool) {
+        self.wishes.is_inspecting = on;
     }
 
     /// Sets what follows the window's title while there is no match. In one, it is the connection.

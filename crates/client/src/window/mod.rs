@@ -13,6 +13,8 @@ mod overlay;
 mod platform;
 mod player;
 mod replay_bar;
+#[cfg(feature = "inspector")]
+mod tooling;
 mod ui;
 
 use std::sync::Arc;
@@ -23,7 +25,7 @@ pub use frame::Frame;
 pub use gamepad::Pad;
 use midlane_render::glam::Vec2;
 use midlane_render::{Quality, RenderError};
-use midlane_world::{Game, Seat};
+use midlane_world::{Game, Seat, Setup};
 pub use offscreen::Offscreen;
 use player::Player;
 pub use ui::{Edit, Response, Theme, Ui};
@@ -52,6 +54,11 @@ pub trait View<G: Game>: 'static {
     /// How widgets look at the start.
     fn theme(&self) -> Theme {
         Theme::default()
+    }
+
+    /// The navmesh of a match, for the inspector to draw.
+    fn navmesh<'a>(&self, _game: &'a G, _setup: &Setup) -> Option<&'a midlane_nav::Mesh> {
+        None
     }
 
     /// How much larger than the system's a point is, on a screen that has `size_pt` of those. By

@@ -9,12 +9,27 @@ use midlane_world::Game;
 
 use super::controls::flat;
 use super::{Frame, Key};
-use crate::Connection;
+use crate::{Connection, Online};
 
 const INK: Color = Color::hex(0x10151f);
 const WARNING: Color = Color::hex(0xe5484d);
 
 impl<G: Game> Frame<'_, G> {
+    /// Why the designer's last edit was not taken up, for as long as it stands.
+    pub(super) fn draw_content_error(&mut self) {
+        let session = self.online().and_then(Online::session);
+        let Some(error) = session.and_then(|session| session.content_error()) else { return };
+        let lines: Vec<_> = error.lines().take(4).map(String::from).collect();
+        let mut rect = self.safe_area().shrunk(48.0).cut_top(36.0 + 44.0 * lines.len() as f32);
+        self.figure(rect.figure().rounded(6.0).color(Color::hex(0x8c1d18).alpha(0.92)));
+        rect = rect.shrunk(8.0);
+        self.label(rect.cut_top(22.0), "The edit was not taken up:", Align::Left);
+        for line in lines {
+            let height = self.paragraph(rect, &line, Align::Left);
+            rect.cut_top(height);
+        }
+    }
+
     /// Draws the stick, if the player uses fingers.
     pub fn draw_stick(&mut self) {
         let Some(stick) = self.controls().surface().stick().filter(|_| self.controls().is_touch())

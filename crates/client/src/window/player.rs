@@ -28,6 +28,8 @@ pub(super) struct Player<G: Game> {
     pub(super) controls: Rc<RefCell<Controls>>,
     pub(super) memory: Rc<RefCell<Memory>>,
     pub(super) wishes: Wishes<G>,
+    #[cfg(feature = "inspector")]
+    pub(super) tooling: super::tooling::Tooling<G>,
     game: Arc<G>,
     view: Box<dyn View<G>>,
     speaker: Speaker,
@@ -48,6 +50,8 @@ impl<G: Game> Player<G> {
             controls: Rc::new(controls.into()),
             memory: Rc::new(Memory::new(view.theme()).into()),
             wishes: Wishes::new(window.quality, has_window && launch_option("profile").is_some()),
+            #[cfg(feature = "inspector")]
+            tooling: super::tooling::Tooling::new(),
             game: window.game,
             view,
             speaker: Speaker::new(has_window),
@@ -84,6 +88,8 @@ impl<G: Game> Player<G> {
         density: f32,
         insets_px: [f32; 4],
     ) -> f32 {
+        #[cfg(feature = "inspector")]
+        self.tooling.set_screen(size_px, density);
         let zoom = self.view.zoom(Vec2::from(size_px) / density);
         let screen = Screen::new(size_px, density * zoom);
         let insets = insets_px.map(|inset| inset / screen.density());
@@ -134,6 +140,9 @@ impl<G: Game> Player<G> {
         self.view.draw_overlay(self.picture.as_ref(), &mut frame);
         frame.set_clip(None);
         frame.draw_replay_bar();
+        frame.draw_content_error();
+        #[cfg(feature = "inspector")]
+        self.tooling.draw(&*self.view, self.picture.as_ref(), &mut frame);
         frame.wishes.is_profiling ^= frame.is_typed(Key::Function(3));
         if let Some(chosen) = frame.memory.chosen_rect() {
             let ring =

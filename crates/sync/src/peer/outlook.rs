@@ -147,6 +147,13 @@ impl<G: Game> Peer<G> {
         if let Play::Hosted(hosted) = &self.play { hosted.replica.as_ref() } else { None }
     }
 
+    pub(crate) fn inspect(&mut self) -> Option<&crate::Insight> {
+        match &mut self.play {
+            Play::Hosted(hosted) => hosted.replica.as_mut().map(Replica::inspect),
+            Play::Stepped(stepped) => stepped.inspect(),
+        }
+    }
+
     /// The match as its snapshots show it, on the host.
     pub(crate) fn hosted(&self) -> Option<&Simulation<G>> {
         if let Play::Hosted(hosted) = &self.play { hosted.shown() } else { None }

@@ -210,6 +210,15 @@ impl<G: Game> Session<G> {
         self.peer().map_or_else(|| self.replica().map(|replica| &replica.stats), Peer::stats)
     }
 
+    /// Where the bytes go, and the fields behind corrections. From the first call on, it keeps a
+    /// second of predicted worlds to compare. None in the models that neither predict nor replicate.
+    pub fn inspect(&mut self) -> Option<&crate::Insight> {
+        match &mut self.0 {
+            Side::Served(served) => served.replica.as_mut().map(Replica::inspect),
+            Side::Peer(peer) => peer.inspect(),
+        }
+    }
+
     /// The measurements of the link that play depends on: to the server, the host, the relay that
     /// closes turns, or the slowest peer. Its counts of bytes are those of all links together.
     pub fn link_stats(&self) -> midlane_link::Stats {

@@ -127,3 +127,21 @@ fn hits(most_view_delay_ms: u64) -> u16 {
 fn a_shot_hits_what_the_shooter_saw_and_misses_without_lag_compensation() {
     assert_eq!((hits(400), hits(0)), (10, 0));
 }
+
+#[test]
+fn an_inspector_is_told_the_field_behind_a_correction_and_where_the_bits_went() {
+    let mut rig = Rig::new(link(100, 0, 0));
+    let inspect = |rig: &mut Rig| rig.lab.session_mut(rig.me).inspect().unwrap().clone();
+    inspect(&mut rig);
+    rig.run(500);
+    assert!(inspect(&mut rig).corrections.is_empty());
+    rig.arrange(|world, hero, now| world.fighters[hero].frozen = Timer::until(now + 60));
+    rig.run(500);
+
+    let insight = inspect(&mut rig);
+    let causes = insight.corrections.iter().flat_map(|(_, fields)| fields);
+    let causes: Vec<_> = causes.map(|it| (it.component, it.field.split('.').next())).collect();
+    assert_eq!(causes, [("fighters", Some("frozen"))]);
+    let bits = |name| insight.bits.iter().find(|(part, _)| *part == name).unwrap().1;
+    assert!(bits("bodies") > bits("bolts") && bits("bolts") > 0 && bits("carts") == 0);
+}

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use journey_rules::{Input, Journey, Realm};
+use journey_rules::{Contest, Input, Journey, Realm};
 use midlane::client::{
     Bindings, Connection, Controls, CosmeticRng, Frame, Join, Settings, Theme, View,
 };
+use midlane::nav::Mesh;
 use midlane::render::Span;
 use midlane::render::glam::Vec2;
 use midlane::world::{Seat, Setup};
@@ -91,6 +92,10 @@ fn moment<'a>(
 impl View<Journey> for JourneyView {
     fn bindings(&self) -> Bindings {
         hands::bindings(&self.menu.preferences)
+    }
+
+    fn navmesh<'a>(&self, journey: &'a Journey, setup: &Setup) -> Option<&'a Mesh> {
+        Some(journey.arena(Contest::of(setup)).mesh())
     }
 
     fn theme(&self) -> Theme {

@@ -2,13 +2,13 @@
 
 use midlane::{
     combat::{self, CombatWorld, Intent, Rules, Slot},
-    content::{Errors, Files},
+    content::{Errors, Files, Legend},
     world::{Entity, Game, Mode, Outcome, Seat, Setup, Slots, Step, Tally, Team, Tick},
 };
 
 use crate::{
-    Contest, Event, EventKind, Input, Journey, Realm, battle::Battle, bot, dungeon, hero, minion,
-    monster, structure, turn::Turn,
+    Contest, Event, EventKind, Input, Journey, Realm, arena, battle::Battle, bot, dungeon, hero,
+    minion, monster, structure, turn::Turn,
 };
 
 impl Game for Journey {
@@ -70,6 +70,10 @@ impl Game for Journey {
 
     fn is_valid_input(&self, input: &Input) -> bool {
         [input.buy, input.sell].iter().all(|&it| it.is_none() || self.shop().get(it).is_some())
+    }
+
+    fn legend(&self) -> Legend {
+        arena::legend(self)
     }
 
     fn files(&self) -> Option<&Files> {

@@ -15,7 +15,7 @@ use crate::{
 pub(super) struct Course<G: Game> {
     confirmed: Simulation<G>,
     /// None unless ticks are being guessed.
-    forecast: Option<Forecast<G>>,
+    pub(super) forecast: Option<Forecast<G>>,
     pub(super) screen: Screen<G>,
     /// The ticks of this player's inputs that are yet to be shown, with when each was made.
     expected: VecDeque<(Tick, Micros)>,

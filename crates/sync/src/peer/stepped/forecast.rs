@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use midlane_world::{Frame, Game, Simulation, Tick, World, wire::Record};
+use midlane_world::{Frame, Game, Simulation, Tick, World, diff, wire::Record};
 
 use super::{cast_bots, screen::Screen};
+use crate::Insight;
 use crate::Stats;
 
 pub(super) struct Forecast<G: Game> {
@@ -16,6 +17,8 @@ pub(super) struct Forecast<G: Game> {
     /// The present that the last rollback replaced.
     replaced: G::World,
     frame: Frame<G::Input>,
+    /// Kept only for an inspector.
+    pub(super) insight: Option<Insight>,
 }
 
 impl<G: Game> Forecast<G> {
@@ -26,6 +29,7 @@ impl<G: Game> Forecast<G> {
             is_wrong: false,
             replaced: confirmed.world().snapshot(),
             frame: Frame::new(confirmed.setup().seats()),
+            insight: None,
         }
     }
 
@@ -45,7 +49,7 @@ impl<G: Game> Forecast<G> {
         screen: &mut Screen<G>,
         stats: &mut Stats,
     ) {
-        let Self { simulation, guesses, is_wrong, replaced, frame } = self;
+        let Self { simulation, guesses, is_wrong, replaced, frame, insight } = self;
         for (old, ahead) in guesses.iter_mut().zip(1..) {
             guess(frame, confirmed.tick() + ahead);
             if !agree(old, frame, record) {
@@ -63,6 +67,9 @@ impl<G: Game> Forecast<G> {
                 screen.replay(simulation);
             }
             screen.absorb(simulation, replaced);
+            if let Some(insight) = insight {
+                insight.note_correction(simulation.tick(), diff(replaced, simulation.world()));
+            }
             stats.rollbacks += 1;
             stats.replayed_ticks += guesses.len() as u64;
         }

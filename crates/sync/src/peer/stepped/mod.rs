@@ -247,6 +247,10 @@ impl<G: Game> Stepped<G> {
             Source::Relay(turns) => turns.next_wake(),
         }
     }
+
+    pub(super) fn inspect(&mut self) -> Option<&crate::Insight> {
+        Some(self.course.as_mut()?.forecast.as_mut()?.insight.get_or_insert_default())
+    }
 }
 
 /// Gives each empty seat of the frame for the next tick its bot's input. Every peer has the same

@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::Value;
 
-fn midlane(arguments: &str) -> Command {
+pub(crate) fn midlane(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_midlane"));
     // `serve` makes its data folder where it is started.
     command.args(arguments.split_whitespace()).current_dir(env!("CARGO_TARGET_TMPDIR"));
@@ -14,14 +14,14 @@ fn midlane(arguments: &str) -> Command {
 }
 
 /// A `serve` or a `play`, on free ports, that is killed when dropped.
-struct Running {
+pub(crate) struct Running {
     child: Child,
     output: BufReader<ChildStdout>,
-    url: String,
+    pub(crate) url: String,
 }
 
 impl Running {
-    fn start(arguments: &str) -> Self {
+    pub(crate) fn start(arguments: &str) -> Self {
         Self::of(midlane(&format!("{arguments} --port 0")))
     }
 
@@ -59,7 +59,7 @@ impl Drop for Running {
 
 /// Asserts the exit code, that standard output is empty, and that there is one error with `cause`.
 #[track_caller]
-fn assert_fails(arguments: &str, code: i32, cause: &str) {
+pub(crate) fn assert_fails(arguments: &str, code: i32, cause: &str) {
     let output = midlane(arguments).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(

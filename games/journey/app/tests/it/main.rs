@@ -3,5 +3,7 @@
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "real sockets, real time")]
 
 mod commands;
+mod content;
+mod editor;
 mod lab;
 mod peers;

@@ -1,5 +1,6 @@
 //! A map, checked against what Journey needs and prepared for play.
 
+mod legend;
 mod route;
 mod things;
 
@@ -11,8 +12,8 @@ use midlane::{
     world::Team,
 };
 
-pub(crate) use self::route::Route;
 use self::things::{SCENERY, Things};
+pub(crate) use self::{legend::legend, route::Route};
 use crate::{
     Contest, Realm,
     content::Kinds,

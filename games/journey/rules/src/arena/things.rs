@@ -14,7 +14,7 @@ const KINDS: [&str; 6] = ["spawn", "base", "tower", "camp", "river", "prop"];
 /// The kinds that are only drawn.
 pub(super) const SCENERY: [&str; 2] = ["river", "prop"];
 const MOST_SITES: usize = 128;
-const MOST_IN_CAMP: u8 = 8;
+pub(super) const MOST_IN_CAMP: u8 = 8;
 
 #[derive(Default)]
 pub(super) struct Things {
