@@ -7,7 +7,7 @@ use std::process::ExitCode;
 /// One message for standard error, and the exit code that goes with it.
 #[derive(Debug)]
 pub(crate) struct Failure {
-    message: String,
+    pub(crate) message: String,
     code: u8,
 }
 

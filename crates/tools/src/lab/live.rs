@@ -3,7 +3,6 @@
 use std::{
     io::{IsTerminal, stderr},
     sync::Arc,
-    time::Duration,
 };
 
 use midlane_sync::{Lab, Plan};
@@ -27,7 +26,7 @@ pub(super) fn play<G: Game>(
     let plan = Plan::new(options.model).players(count, options.conditions()).room_options(room);
     let mut lab = Lab::<G>::with_plan(game.clone(), setup, plan).map_err(Failure::call)?;
 
-    let mut clients = Report::of(&observe(&mut lab, options.limit()));
+    let mut clients = Report::of(&observe(&mut lab, options));
     clients.ticks = lab.server().tick().since(setup.start()) as u64;
     let mut report =
         LabReport::new(options.model, clients, lab.outcome(), lab.server().world().hash());
@@ -39,11 +38,11 @@ pub(super) fn play<G: Game>(
     Ok(Run { report, replay: lab.finish_replay(), states })
 }
 
-fn observe<G: Game>(lab: &mut Lab<G>, limit: Duration) -> Vec<Meter> {
+fn observe<G: Game>(lab: &mut Lab<G>, options: &Options) -> Vec<Meter> {
     let players = lab.players();
     let mut meters: Vec<_> = players.iter().map(|_| Meter::default()).collect();
-    let shows_progress = stderr().is_terminal();
-    while lab.now() < limit {
+    let shows_progress = !options.is_quiet && stderr().is_terminal();
+    while lab.now() < options.limit() {
         lab.run(OBSERVATION_INTERVAL);
         if lab.outcome().is_some() {
             break;

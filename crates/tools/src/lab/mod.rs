@@ -1,7 +1,9 @@
 //! `lab`: a whole match over a simulated network, in virtual time.
 
 mod battle;
+mod comparison;
 mod live;
+mod page;
 
 use std::{
     fs::{self, File},
@@ -68,9 +70,15 @@ pub(crate) struct Options {
     /// If peers diverge, write both their states to this folder, as replays
     #[arg(long, value_name = "DIR")]
     save_desync: Option<PathBuf>,
+    /// Play every model on several links, 60 s each by default, and plot them on this HTML page
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Whether this is one of many runs, which shows no progress of its own.
+    #[arg(skip)]
+    is_quiet: bool,
 }
 
 /// What came of one match. `docs/commands.md` explains each figure.
@@ -98,11 +106,17 @@ pub(crate) fn run<G: Game>(game: Arc<G>, options: Options) -> Result<(), Failure
     // A path that cannot be written is found out before the match, and an old replay outlives a
     // call that is wrong.
     options.setup(&*game)?;
-    if let Some(path) = &options.record {
+    for path in options.record.iter().chain(&options.report) {
         File::options().append(true).create(true).open(path).map_err(unwritable(path))?;
     }
     if let Some(folder) = &options.save_desync {
         fs::create_dir_all(folder).map_err(unwritable(folder))?;
+    }
+    if let Some(file) = &options.report {
+        comparison::write(&game, &options, file)?;
+        if !options.json && options.record.is_none() && options.save_desync.is_none() {
+            return Ok(());
+        }
     }
     let Run { report, replay, states } = measure(&game, &options)?;
     if let Some(path) = &options.record {

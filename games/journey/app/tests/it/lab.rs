@@ -64,3 +64,18 @@ fn a_wrong_value_exits_with_2_and_names_its_limit() {
         assert!(String::from_utf8_lossy(&stderr).contains(limit), "{flags}");
     }
 }
+
+#[test]
+fn a_report_plots_what_lab_measures_for_every_model_on_one_page_that_fetches_nothing() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (file, flags) = (folder.path().join("models.html"), "--players 2 --seconds 4 --link 3g");
+    let alone = lab(&format!("{flags} --model lockstep --report {}", file.display()));
+    let page = std::fs::read_to_string(file).unwrap();
+    for model in midlane::sync::Model::ALL {
+        assert_eq!(page.matches(&format!("<tr><td>{model}<td>")).count(), 4, "{model}");
+    }
+    let row = page.lines().find(|line| line.starts_with("<tr><td>lockstep<td>3g")).unwrap();
+    let plotted: f64 = row.split("<td>").nth(3).unwrap().parse().unwrap();
+    assert!((plotted - alone["press_to_picture_ms"].as_f64().unwrap()).abs() <= 0.5, "{row}");
+    assert!(!["<script", "src=", "href=", "url("].iter().any(|outside| page.contains(outside)));
+}

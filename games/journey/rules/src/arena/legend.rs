@@ -10,7 +10,8 @@ use super::{CLEARANCE_M, things::MOST_IN_CAMP};
 use crate::{Contest, Journey};
 
 pub(crate) fn legend(game: &Journey) -> Legend {
-    let structure = |name, kind: Kind| ThingKind::new(name).of_a_team().solid(game.codex[kind].radius_m);
+    let structure =
+        |name, kind: Kind| ThingKind::new(name).of_a_team().solid(game.codex[kind].radius_m);
     let camp = ThingKind::new("camp")
         .property("monster", PropertyKind::OneOf(game.tuning.monsters.keys().cloned().collect()))
         .property("count", PropertyKind::Whole(1..=MOST_IN_CAMP.into()))
