@@ -31,6 +31,7 @@
 //! | `import`, `bake` | to `nav`: reading Detour's and Polyanya's meshes, and baking 3D levels |
 //! | `typed` | to `link`: typed messages, and calls with time-outs |
 //! | `mongodb` | to `server`: MongoDB as its store, and so clusters |
+//! | `agones` | to `server`: running under Agones; building it needs `protoc` |
 //! | `tls` | to a native `client`: lobbies behind `https` |
 
 #![forbid(unsafe_code)]

@@ -28,9 +28,9 @@ use crate::throttle::{Throttle, throttle};
 use crate::verifier::Verifier;
 use crate::{Role, ServerError, files, http, relay};
 
-/// Starts the match loop on its socket.
+/// Starts a match loop on each socket.
 pub(crate) type StartRooms<'a> =
-    &'a mut dyn FnMut(Hub, IssuerKey) -> std::io::Result<Arc<dyn Rooms>>;
+    &'a mut dyn FnMut(Vec<Hub>, IssuerKey) -> std::io::Result<Arc<dyn Rooms>>;
 
 pub(crate) struct Assembly {
     pub address: SocketAddr,
@@ -50,12 +50,12 @@ impl Assembly {
     ) -> Result<Self, ServerError> {
         settings.check()?;
         let edition = settings.edition(rules)?;
-        let (listener, hub) = settings.bind()?;
+        let (listener, hubs) = settings.bind()?;
         let relay =
             settings.has(Role::Relay).then(|| relay::Running::start(settings.ip, settings.relay));
         let relay = relay.transpose()?;
         let address = listener.local_addr()?;
-        let udp_address = hub.as_ref().map_or((settings.ip, 0).into(), Hub::address);
+        let udp_address = hubs.first().map_or((settings.ip, 0).into(), Hub::address);
         let (folder, _scratch) = settings.data_folder()?;
         let executor = Executor::start()?;
         let url = settings.store.clone();
@@ -66,13 +66,23 @@ impl Assembly {
         })?;
         let catalog = Arc::new(Catalog::new(store.clone(), edition));
 
+        #[cfg(feature = "agones")]
+        let (agones, public_udp) = {
+            let connect = |port| executor.wait(crate::agones::Agones::connect(port));
+            let found = settings.agones_port.map(connect).transpose();
+            let (agones, address) = found.map_err(ServerError::Agones)?.unzip();
+            (agones, settings.public_udp.or(address))
+        };
+        #[cfg(not(feature = "agones"))]
+        let public_udp = settings.public_udp;
+
         let mut host = None;
-        if let Some(hub) = hub {
+        if !hubs.is_empty() {
             let path = folder.join("spool");
             let spool = Spool::open(path.clone(), settings.keep_replays);
             let spool = spool.map_err(|cause| ServerError::DataDir { path, cause })?;
-            let (terms, rooms) =
-                (settings.terms(address, udp_address), rooms(hub, secret.issuer().key())?);
+            let terms = settings.terms(address, public_udp.unwrap_or(udp_address));
+            let rooms = rooms(hubs, secret.issuer().key())?;
             host = Some(Arc::new(Host::new(terms, rooms, catalog.clone(), store.clone(), spool)));
         }
         let lobby = settings.has(Role::Lobby).then(|| {
@@ -99,6 +109,8 @@ impl Assembly {
             host,
             relay,
             verifier,
+            #[cfg(feature = "agones")]
+            agones,
             is_draining: false.into(),
         });
 
@@ -118,6 +130,10 @@ impl Parts {
     async fn begin(self: Arc<Self>) -> Result<(), StoreError> {
         if let Some(host) = self.host.clone() {
             host.renew_lease().await?;
+            #[cfg(feature = "agones")]
+            if let Some(agones) = self.agones.clone() {
+                tokio::spawn(agones.follow(host.clone()));
+            }
             tokio::spawn(async move { host.run().await });
         }
         if let Some(lobby) = self.lobby.clone() {
@@ -148,6 +164,10 @@ impl Settings {
             "a server needs at least one role".into()
         } else if self.store.as_deref().is_some_and(|url| !Store::is_url(url)) {
             Store::URL_FORMS.into()
+        } else if self.agones_port.is_some() && !cfg!(feature = "agones") {
+            "this build lacks the `agones` feature".into()
+        } else if self.agones_port.is_some() && (!self.has(Role::Match) || self.loops > 1) {
+            "an Agones game server has the match role, and one loop".into()
         } else if self.admin_token.as_ref().is_some_and(is_weak) {
             format!("the admin token must be {ADMIN_TOKEN_CHARS} or more visible ASCII characters")
         } else if self.is_cluster() && self.has(Role::Match) && is_hidden {
@@ -167,14 +187,19 @@ impl Settings {
         }
     }
 
-    fn bind(&self) -> Result<(TcpListener, Option<Hub>), ServerError> {
+    fn bind(&self) -> Result<(TcpListener, Vec<Hub>), ServerError> {
         let tcp = SocketAddr::new(self.ip, self.port);
-        let udp = SocketAddr::new(self.ip, self.udp_port.unwrap_or(self.port));
         let failed =
             |protocol, address| move |cause| ServerError::Bind { protocol, address, cause };
         let listener = http::bind(tcp).map_err(failed("TCP", tcp))?;
-        let hub = self.has(Role::Match).then(|| Hub::bind(udp, self.max_peers));
-        Ok((listener, hub.transpose().map_err(failed("UDP", udp))?))
+        let first = self.udp_port.unwrap_or(self.port);
+        let hub = |index: usize| {
+            let port = if first == 0 { 0 } else { first.saturating_add(index as u16) };
+            let udp = SocketAddr::new(self.ip, port);
+            Hub::bind(udp, self.max_peers).map_err(failed("UDP", udp))
+        };
+        let loops = if self.has(Role::Match) { self.loops } else { 0 };
+        Ok((listener, (0..loops).map(hub).collect::<Result<_, _>>()?))
     }
 
     fn data_folder(&self) -> Result<(PathBuf, Option<TempDir>), ServerError> {
@@ -199,9 +224,9 @@ impl Settings {
         address.set_ip(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()));
         let mut options = self.room_options.clone();
         options.record = !self.keep_replays.is_zero();
-        let (udp, &Self { gathering, lease, max_rooms, .. }) =
-            (self.public_udp.unwrap_or(udp), self);
-        Terms { options, gathering, lease, max_rooms, address, udp }
+        let &Self { gathering, lease, max_rooms, .. } = self;
+        let is_elastic = self.agones_port.is_some();
+        Terms { options, gathering, lease, max_rooms, is_elastic, address, udp }
     }
 
     fn policy(&self) -> Policy {

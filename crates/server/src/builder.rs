@@ -76,6 +76,9 @@ pub(crate) struct Settings {
     pub drain: Duration,
     pub keep_replays: Duration,
     pub max_rooms: usize,
+    pub loops: usize,
+    pub max_load: Option<f64>,
+    pub agones_port: Option<u16>,
     pub max_peers: usize,
     pub requests_per_s: u32,
     pub is_behind_proxy: bool,
@@ -113,6 +116,9 @@ impl<G: Game> ServerBuilder<G> {
             drain: Duration::from_secs(30 * 60),
             keep_replays: Duration::from_secs(7 * 24 * 3600),
             max_rooms: 256,
+            loops: 1,
+            max_load: None,
+            agones_port: None,
             max_peers: 4096,
             requests_per_s: 100,
             is_behind_proxy: false,
@@ -255,7 +261,26 @@ impl<G: Game> ServerBuilder<G> {
         self.with(|settings| settings.max_rooms = max_rooms)
     }
 
-    /// The most WebRTC and WebSocket peers at once; 4,096 by default.
+    /// How many match loops to run, up to 256; 1 by default, and with 0, one for each core. They
+    /// listen on consecutive UDP ports, from [`udp_port`](Self::udp_port) on.
+    pub fn loops(self, count: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.with(|settings| settings.loops = if count == 0 { cores() } else { count }.min(256))
+    }
+
+    /// Gives no new match to a loop that would then be busy for more than this much of its time. By
+    /// default, and with 0, only [`max_rooms`](Self::max_rooms) counts.
+    pub fn max_load_percent(self, percent: u8) -> Self {
+        self.with(|settings| settings.max_load = (percent > 0).then(|| f64::from(percent) / 100.0))
+    }
+
+    /// Runs as an Agones game server, whose sidecar is on this local port, usually 9357. The public
+    /// address is then that of the `GameServer`'s port `game`. It needs the feature `agones`.
+    pub fn agones(self, sidecar_port: u16) -> Self {
+        self.with(|settings| settings.agones_port = Some(sidecar_port))
+    }
+
+    /// The most WebRTC and WebSocket peers at once, on each loop; 4,096 by default.
     pub fn max_peers(self, max_peers: usize) -> Self {
         self.with(|settings| settings.max_peers = max_peers)
     }

@@ -40,10 +40,13 @@ pub enum ServerError {
     /// The store cannot be reached, or is not one that this build can use.
     #[error("cannot open the store: {0}")]
     Store(String),
+    /// Agones's sidecar cannot be reached, or does not describe a usable game server.
+    #[error("cannot run under Agones: {0}")]
+    Agones(String),
     /// The system would not give the server a thread, a poller or a signal handler.
     #[error("the system refused the server a resource: {0}")]
     System(#[from] io::Error),
-    /// The thread that runs the matches has ended, for instance by a panic in the rules.
+    /// A thread that runs matches has ended. A panic in the rules does not do that.
     #[error("the match loop has stopped; the message above says why")]
     Stopped,
 }

@@ -29,6 +29,8 @@ pub(crate) struct Parts {
     pub host: Option<Arc<Host>>,
     pub relay: Option<relay::Running>,
     pub verifier: Option<Arc<Verifier>>,
+    #[cfg(feature = "agones")]
+    pub agones: Option<crate::agones::Agones>,
     pub is_draining: AtomicBool,
 }
 

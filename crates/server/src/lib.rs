@@ -28,6 +28,8 @@ macro_rules! filled {
     }};
 }
 
+#[cfg(feature = "agones")]
+mod agones;
 mod assembly;
 mod builder;
 mod catalog;

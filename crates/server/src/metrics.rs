@@ -37,6 +37,11 @@ impl Histogram {
         self.sum += sample;
     }
 
+    pub(crate) fn plus(self, other: &Self) -> Self {
+        let within = std::array::from_fn(|bucket| self.within[bucket] + other.within[bucket]);
+        Self { within, count: self.count + other.count, sum: self.sum + other.sum }
+    }
+
     pub(crate) fn write(&self, f: &mut Formatter<'_>, name: &str, help: &str) -> fmt::Result {
         let Self { within, count, sum } = self;
         describe(f, name, "histogram", help)?;

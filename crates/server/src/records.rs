@@ -201,6 +201,9 @@ pub(crate) struct Lease {
     pub udp_ports: Vec<u16>,
     pub rooms: u32,
     pub most_rooms: u32,
+    /// Whether it can be scaled away, for as long as it is left empty.
+    #[serde(default)]
+    pub is_elastic: bool,
     pub is_draining: bool,
     pub until_ms: u64,
 }

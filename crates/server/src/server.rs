@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 use crate::assembly::Assembly;
 use crate::builder::Settings;
 use crate::catalog::Edition;
-use crate::rooms::{MatchLoop, Rooms};
+use crate::rooms::{Capacity, Loops, Rooms};
 use crate::shutdown::{self, Alive, Stop};
 use crate::{ServerBuilder, ServerError};
 
@@ -22,7 +22,7 @@ use crate::{ServerBuilder, ServerError};
 /// client that its match is over, and frees the ports.
 pub struct Server<G: Game> {
     assembly: Assembly,
-    matches: Option<Arc<MatchLoop<G>>>,
+    matches: Option<Arc<Loops<G>>>,
     drain: Duration,
     stop: mpsc::Sender<Stop>,
     stops: Option<mpsc::Receiver<Stop>>,
@@ -36,9 +36,9 @@ impl<G: Game> Server<G> {
 
     pub(crate) fn start(game: Arc<G>, settings: Settings) -> Result<Self, ServerError> {
         let ((stop, stops), mut matches) = (mpsc::channel(4), None);
-        let assembly = Assembly::start(game.clone(), &settings, &mut |hub, issuer| {
-            let alive = Alive(stop.clone());
-            let spawned = MatchLoop::spawn(game.clone(), hub, issuer, settings.max_rooms, alive)?;
+        let assembly = Assembly::start(game.clone(), &settings, &mut |hubs, issuer| {
+            let capacity = Capacity { rooms: settings.max_rooms, load: settings.max_load };
+            let spawned = Loops::spawn(&game, hubs, issuer, capacity, || Alive(stop.clone()))?;
             Ok(matches.insert(Arc::new(spawned)).clone() as Arc<dyn Rooms>)
         });
         let assembly =
@@ -51,7 +51,7 @@ impl<G: Game> Server<G> {
         self.assembly.address
     }
 
-    /// The address that the matches listen on. Without the match role, its port is zero.
+    /// The address that the first match loop listens on. Without the match role, its port is zero.
     pub fn udp_address(&self) -> SocketAddr {
         self.assembly.udp_address
     }
@@ -98,7 +98,7 @@ impl<G: Game> Server<G> {
                 });
             }
             if let Some(matches) = &matches {
-                matches.revise(revision);
+                matches.revise(&revision);
             }
         }
     }

@@ -46,6 +46,10 @@ impl Parts {
             tracing::warn!(%error, "stopping without the store; results wait in the data folder");
         }
         tokio::time::sleep(LAST_WORDS).await;
+        #[cfg(feature = "agones")]
+        if let Some(agones) = self.agones.clone() {
+            agones.leave().await;
+        }
     }
 
     /// Waits for a reason to stop, and drains if that is what was asked. A second ends the drain.

@@ -3,6 +3,7 @@
 use core::time::Duration;
 use std::{
     collections::{BTreeMap, VecDeque, btree_map::Entry},
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
 
@@ -35,6 +36,35 @@ pub struct Node<G: Game> {
     past_inputs: InputCounts,
     malformed: u64,
     message: Vec<u8>,
+    panics: Panics,
+}
+
+/// What becomes of a panic in one room.
+#[derive(Default)]
+struct Panics {
+    are_contained: bool,
+    /// The rooms that must not be run again. The next `advance` closes them.
+    stricken: Vec<u64>,
+    count: u64,
+}
+
+impl Panics {
+    /// Runs `work` for a room, unless that room has panicked.
+    fn guard<T>(&mut self, room: u64, work: impl FnOnce() -> T) -> Option<T> {
+        if !self.are_contained {
+            return Some(work());
+        }
+        if self.stricken.contains(&room) {
+            return None;
+        }
+        // What a panic leaves half done is in that room, which is then only read and dropped.
+        let done = catch_unwind(AssertUnwindSafe(work)).ok();
+        if done.is_none() {
+            self.stricken.push(room);
+            self.count += 1;
+        }
+        done
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +116,19 @@ impl<G: Game> Node<G> {
             past_inputs: InputCounts::default(),
             malformed: 0,
             message: Vec::new(),
+            panics: Panics::default(),
         }
+    }
+
+    /// From now on a panic in a running match ends that match only: it is [polled as
+    /// finished](Self::poll_finished), with no outcome. This needs a build whose panics unwind.
+    pub fn contain_panics(&mut self) {
+        self.panics.are_contained = true;
+    }
+
+    /// How many matches have ended that way.
+    pub fn panicked_rooms(&self) -> u64 {
+        self.panics.count
     }
 
     /// Starts a match. Bots play each seat until its player joins.
@@ -120,7 +162,8 @@ impl<G: Game> Node<G> {
     pub fn close(&mut self, room: u64) -> Option<Room<G>> {
         let mut closed = self.rooms.remove(&room)?;
         self.link.set_room_content(room, None);
-        closed.0.finish_replay();
+        self.panics.guard(room, || closed.0.finish_replay());
+        self.panics.stricken.retain(|&other| other != room);
         for member in closed.0.peers().filter_map(|(peer, _)| self.members[peer].take()) {
             self.link.close(member.id, Disconnect::NoMatch.code());
         }
@@ -131,11 +174,11 @@ impl<G: Game> Node<G> {
     /// For development: has every running match take up new content 400 ms from now, or show its
     /// players why it cannot.
     pub fn revise(&mut self, revision: &Revision<G>) {
-        let Self { link, rooms, members, .. } = self;
-        for room in rooms.values_mut() {
+        let Self { link, rooms, members, panics, .. } = self;
+        for (&number, room) in rooms.iter_mut() {
             let outlet =
                 &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
-            room.0.revise(revision, outlet);
+            panics.guard(number, || room.0.revise(revision, outlet));
         }
     }
 
@@ -151,13 +194,17 @@ impl<G: Game> Node<G> {
         if self.due.is_none_or(|due| now < due) {
             return;
         }
-        let Self { link, rooms, members, .. } = self;
-        for room in rooms.values_mut() {
-            room.0.advance(now, &mut |peer, channel, bytes| {
-                send(link, members, peer, channel, bytes)
-            });
+        let Self { link, rooms, members, panics, .. } = self;
+        for (&number, room) in rooms.iter_mut() {
+            let outlet =
+                &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
+            panics.guard(number, || room.0.advance(now, outlet));
         }
-        while let Some((&number, _)) = self.rooms.iter().find(|(_, room)| room.0.is_over()) {
+        while let Some((&number, _)) = self
+            .rooms
+            .iter()
+            .find(|(number, room)| self.panics.stricken.contains(number) || room.0.is_over())
+        {
             let closed = self.close(number);
             self.finished.drain(..(self.finished.len() + 1).saturating_sub(MOST_FINISHED));
             self.finished.extend(closed.map(|room| (number, room)));
@@ -248,7 +295,7 @@ impl<G: Game> Node<G> {
     }
 
     fn admit(&mut self, now: Duration, id: ConnectionId, claims: Claims) {
-        let Self { link, rooms, members, .. } = self;
+        let Self { link, rooms, members, panics, .. } = self;
         let peer = id.index();
         members.resize(members.len().max(peer + 1), None);
         members[peer] = Some(Member { id, room: claims.room() });
@@ -257,7 +304,9 @@ impl<G: Game> Node<G> {
         let joined = rooms.get_mut(&claims.room()).ok_or(Disconnect::NoMatch).and_then(|room| {
             let outlet =
                 &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
-            room.0.join(now, peer, seat, most_bytes, outlet)
+            let joined =
+                panics.guard(claims.room(), || room.0.join(now, peer, seat, most_bytes, outlet));
+            joined.unwrap_or(Err(Disconnect::NoMatch))
         });
         if let Err(refusal) = joined {
             members[peer] = None;
@@ -267,11 +316,13 @@ impl<G: Game> Node<G> {
 
     fn deliver(&mut self, now: Duration, id: ConnectionId) {
         let member = self.members.get(id.index()).copied().flatten().filter(|each| each.id == id);
-        let room = member.and_then(|member| self.rooms.get_mut(&member.room));
-        if let Some((room, link)) = room.zip(self.link.stats(id)) {
-            let read =
-                room.0.handle_message(now, id.index(), link.rtt + 2 * link.jitter, &self.message);
-            self.malformed += u64::from(read.is_err());
+        let room = member.and_then(|member| Some((member.room, self.rooms.get_mut(&member.room)?)));
+        if let Some(((number, room), link)) = room.zip(self.link.stats(id)) {
+            let rtt = link.rtt + 2 * link.jitter;
+            let read = self
+                .panics
+                .guard(number, || room.0.handle_message(now, id.index(), rtt, &self.message));
+            self.malformed += u64::from(read.is_some_and(|read| read.is_err()));
         }
     }
 }

@@ -77,6 +77,15 @@ pub(crate) struct Serve {
     /// The most matches on this node
     #[arg(long, value_name = "N", default_value_t = 256, help_heading = "Cluster")]
     max_rooms: u32,
+    /// Match loops, on consecutive UDP ports from --udp-port on; 0 for one a core
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Cluster")]
+    loops: u8,
+    /// Take no match that would keep a loop busier than this; 0 for no limit
+    #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = value_parser!(u8).range(0..=100), help_heading = "Cluster")]
+    max_load: u8,
+    /// Run as an Agones game server, whose sidecar is on this local port (usually 9357)
+    #[arg(long, value_name = "P", help_heading = "Cluster")]
+    agones_port: Option<u16>,
     /// How long after its last sign of life a node counts as dead
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u64).range(1..=600), help_heading = "Cluster")]
     lease_s: u64,
@@ -128,6 +137,8 @@ impl Serve {
             .bots_after(Duration::from_secs(self.bots_after_s))
             .keep_replays(Duration::from_secs(u64::from(self.keep_replays_days) * 24 * 3600))
             .max_rooms(self.max_rooms as usize)
+            .loops(self.loops.into())
+            .max_load_percent(self.max_load)
             .lease(Duration::from_secs(self.lease_s))
             .drain(Duration::from_secs(self.drain_s.into()))
             .requests_per_s(self.requests_per_s)
@@ -140,6 +151,7 @@ impl Serve {
             builder = builder.roles(self.roles.iter().copied());
         }
         builder = self.store.iter().fold(builder, ServerBuilder::store);
+        builder = self.agones_port.into_iter().fold(builder, ServerBuilder::agones);
         builder = self.advertise.into_iter().fold(builder, ServerBuilder::advertise);
         builder = self
             .admin_token

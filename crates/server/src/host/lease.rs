@@ -23,6 +23,7 @@ impl Host {
             udp_ports: ports.iter().map(public).collect(),
             rooms: lock(&self.matches).len() as u32,
             most_rooms: self.terms.max_rooms.try_into().unwrap_or(u32::MAX),
+            is_elastic: self.terms.is_elastic,
             is_draining: self.is_draining(),
             until_ms: unix_ms() + ms(self.terms.lease),
         }

@@ -72,6 +72,8 @@ pub(crate) struct Terms {
     pub gathering: Duration,
     pub lease: Duration,
     pub max_rooms: usize,
+    /// Whether something stops it when it is not needed.
+    pub is_elastic: bool,
     /// Where lobbies reach it.
     pub address: SocketAddr,
     /// Where clients reach its first UDP port. The IP address may be unspecified.

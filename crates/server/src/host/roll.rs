@@ -49,7 +49,7 @@ impl Host {
     async fn take_roll(&self) -> Result<(), Refused> {
         let _rolling = self.rolling.lock().await;
         let (mut entries, mut to_close) = (Vec::new(), Vec::new());
-        for news in self.rooms.poll().await? {
+        for news in self.rooms.poll().await {
             entries.extend(self.hear(news, &mut to_close));
         }
         self.spool.write(entries).await;

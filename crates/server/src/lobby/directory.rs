@@ -16,6 +16,9 @@ use crate::store::{Query, Store, StoreError};
 const MOST_NODES: u32 = 4096;
 /// How many nodes are asked to take one match.
 const ATTEMPTS: usize = 4;
+/// In thousandths, how full the others must be before an empty node that can be scaled away is used.
+/// Were it used at once, an autoscaler would start another for each match.
+const SPARE_LOAD: u64 = 750;
 
 pub(crate) struct Directory {
     /// The node in this process.
@@ -76,10 +79,16 @@ impl Directory {
         }
         let mut nodes = self.living();
         nodes.retain(|node| !node.is_draining);
-        let load = |node: &Lease| (u64::from(node.rooms) << 32) / u64::from(node.most_rooms.max(1));
+        let is_spare = |node: &Lease| node.is_elastic && node.rooms == 0;
+        let load = |node: &Lease| match is_spare(node) {
+            true => SPARE_LOAD,
+            false => 1000 * u64::from(node.rooms) / u64::from(node.most_rooms.max(1)),
+        };
         nodes.sort_by(|one, other| (load(one), &one.id).cmp(&(load(other), &other.id)));
+        // Nodes can be full by their load while they have few rooms, so a spare is always asked.
+        let spare = nodes.iter().skip(ATTEMPTS).find(|node| is_spare(node)).cloned();
         let mut last = Refused::unavailable("no match node takes new matches");
-        for node in nodes.into_iter().take(ATTEMPTS) {
+        for node in nodes.into_iter().take(ATTEMPTS).chain(spare) {
             match self.ask(&node, ask()).await {
                 Ok(answer) => return Ok((node, answer)),
                 Err(refused) if refused.status() == StatusCode::BAD_REQUEST => return Err(refused),

@@ -1,14 +1,14 @@
-//! The match loop: one thread that owns the sockets and the rooms.
+//! A match loop: one thread that owns the sockets and the rooms.
 //!
 //! Nothing on it waits for anything but its next deadline. Other threads reach it by posting jobs.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use async_trait::async_trait;
 use midlane_link::{IssuerKey, PublicKey, SecretKey};
 use midlane_net::hub::{Door, Hub};
 use midlane_net::{now, random_bytes};
@@ -16,8 +16,9 @@ use midlane_sync::{Node, Revision, Room, link_config};
 use midlane_world::{Game, World};
 use tokio::sync::oneshot;
 
-use super::metrics::{Metrics, Timings};
-use super::{End, News, Opening, Rooms, Venue};
+use super::load::Load;
+use super::metrics::{Measures, Timings};
+use super::{End, News, Opening};
 use crate::clock::unix_time;
 use crate::http::Refused;
 use crate::limits::LOOP_QUEUE_REQUESTS;
@@ -27,41 +28,42 @@ use crate::rules::game_of;
 type Job<G> = Box<dyn FnOnce(&mut Inside<G>) + Send>;
 
 /// Other threads' way to the loop.
-pub(crate) struct MatchLoop<G: Game> {
+pub(super) struct MatchLoop<G: Game> {
     jobs: SyncSender<Job<G>>,
-    door: Door,
-    port: u16,
-    key: PublicKey,
-    max_rooms: usize,
+    pub door: Door,
+    pub port: u16,
+    pub key: PublicKey,
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl<G: Game> MatchLoop<G> {
     /// `alive` is dropped when the loop ends, for whatever reason.
-    pub(crate) fn spawn(
+    pub(super) fn spawn(
         game: Arc<G>,
         hub: Hub,
         issuer: IssuerKey,
-        max_rooms: usize,
         alive: impl Send + 'static,
     ) -> io::Result<Self> {
         let (sender, jobs) = mpsc::sync_channel(LOOP_QUEUE_REQUESTS);
         let secret = SecretKey::from_seed(random_bytes());
         let (door, port, key) = (hub.door(), hub.address().port(), secret.public());
         let link = midlane_link::Server::new(link_config(&*game), secret, issuer, random_bytes());
-        let (node, timings) = (Node::new(game, link), Timings::default());
-        let inside = Inside { hub, node, jobs, ended: Vec::new(), timings, is_stopping: false };
+        let (mut node, timings, load) =
+            (Node::new(game, link), Timings::default(), Load::default());
+        node.contain_panics();
+        let inside =
+            Inside { hub, node, jobs, ended: Vec::new(), timings, load, is_stopping: false };
         let thread = thread::Builder::new().name("matches".into()).spawn(move || {
             let _alive = alive;
             if let Err(error) = inside.run() {
                 tracing::error!(%error, "the match loop cannot wait on its socket");
             }
         })?;
-        Ok(Self { jobs: sender, door, port, key, max_rooms, thread: Mutex::new(Some(thread)) })
+        Ok(Self { jobs: sender, door, port, key, thread: Mutex::new(Some(thread)) })
     }
 
     /// Returns once the loop has ended.
-    pub(crate) fn stop(&self) {
+    pub(super) fn stop(&self) {
         // It fails only if the loop has stopped already.
         self.jobs.send(Box::new(|inside| inside.is_stopping = true)).ok();
         self.door.wake();
@@ -70,7 +72,7 @@ impl<G: Game> MatchLoop<G> {
     }
 
     /// A copy of a room's whole world. It blocks.
-    pub(crate) fn world(&self, room: u64) -> Option<G::World> {
+    pub(super) fn world(&self, room: u64) -> Option<G::World> {
         let (reply, answer) = mpsc::channel();
         self.post(move |inside| {
             drop(
@@ -80,7 +82,7 @@ impl<G: Game> MatchLoop<G> {
         answer.recv().ok()?
     }
 
-    pub(crate) fn revise(&self, revision: Revision<G>) {
+    pub(super) fn revise(&self, revision: Revision<G>) {
         self.post(move |inside| inside.node.revise(&revision));
     }
 
@@ -99,49 +101,50 @@ impl<G: Game> MatchLoop<G> {
         self.post(move |inside| drop(reply.send(job(inside))));
         answer.await.map_err(|_| Refused::unavailable("it is overloaded or stopping"))
     }
-}
 
-#[async_trait]
-impl<G: Game> Rooms for MatchLoop<G> {
-    fn ports(&self) -> Vec<u16> {
-        vec![self.port]
+    pub(super) async fn load(&self) -> Result<Load, Refused> {
+        self.ask(|inside| inside.load()).await
     }
 
-    fn door(&self, port_index: usize) -> Option<Door> {
-        (port_index == 0).then(|| self.door.clone())
-    }
-
-    async fn open(&self, opening: Opening) -> Result<Venue, Refused> {
+    pub(super) async fn open(&self, opening: Opening) -> Result<(), Refused> {
         let Opening { room, rules, setup, options } = opening;
-        let (game, max_rooms) = (game_of::<G>(rules), self.max_rooms);
+        let game = game_of::<G>(rules);
         let open = move |Inside { node, .. }: &mut Inside<G>| {
             node.set_ticket_clock(now(), unix_time());
-            node.rooms().len() < max_rooms
-                && node.open_with(now(), room, &game, setup, options).is_ok()
+            // The node is changed only once the rules have set the match up.
+            catch_unwind(AssertUnwindSafe(|| node.open_with(now(), room, &game, setup, options)))
+                .ok()
         };
-        let venue = Venue { key: self.key, port_index: 0 };
-        let full = || Refused::unavailable("it runs all the matches that it may");
-        self.ask(open).await?.then_some(venue).ok_or_else(full)
+        let opened = self.ask(open).await?;
+        opened
+            .ok_or_else(|| Refused::unavailable("the game's rules failed"))?
+            .map_err(Refused::unavailable)
     }
 
-    async fn is_playing(&self, room: u64) -> Result<bool, Refused> {
+    pub(super) async fn is_playing(&self, room: u64) -> Result<bool, Refused> {
         self.ask(move |inside| inside.node.room(room).is_some_and(|room| room.outcome().is_none()))
             .await
     }
 
-    async fn close(&self, room: u64) -> Result<(), Refused> {
+    pub(super) async fn close(&self, room: u64) -> Result<(), Refused> {
         self.ask(move |inside| {
             inside.ended.extend(inside.node.close(room).map(|closed| last_news(room, closed)));
         })
         .await
     }
 
-    async fn poll(&self) -> Result<Vec<News>, Refused> {
+    pub(super) async fn poll(&self) -> Result<Vec<News>, Refused> {
         self.ask(Inside::news).await
     }
 
-    async fn metrics(&self) -> Result<Metrics, Refused> {
-        self.ask(|inside| inside.metrics()).await
+    pub(super) async fn measure(&self) -> Result<Measures, Refused> {
+        self.ask(|inside| inside.measure()).await
+    }
+}
+
+impl<G: Game> Drop for MatchLoop<G> {
+    fn drop(&mut self) {
+        self.stop();
     }
 }
 
@@ -152,13 +155,14 @@ struct Inside<G: Game> {
     /// At most one for each room that was opened since the last poll, or was open then.
     ended: Vec<News>,
     timings: Timings,
+    load: Load,
     is_stopping: bool,
 }
 
 impl<G: Game> Inside<G> {
     fn run(mut self) -> io::Result<()> {
         while !self.is_stopping {
-            let due = self.node.next_wake();
+            let (due, asleep_at) = (self.node.next_wake(), now());
             self.hub.wait(due.map_or(Duration::from_secs(1), |due| due.saturating_sub(now())))?;
             let start = now();
             // Inputs first, so that one that came at the last moment still makes its tick.
@@ -175,6 +179,7 @@ impl<G: Game> Inside<G> {
                 let Ok(job) = self.jobs.try_recv() else { break };
                 job(&mut self);
             }
+            self.load.record(start - asleep_at, now() - start, self.node.rooms().len());
         }
         self.send(now());
         Ok(())
@@ -199,9 +204,17 @@ impl<G: Game> Inside<G> {
         all
     }
 
-    fn metrics(&self) -> Metrics {
+    fn load(&self) -> Load {
+        let mut load = self.load;
+        load.rooms = self.node.rooms().len();
+        load
+    }
+
+    fn measure(&self) -> Measures {
         let Self { node, hub, .. } = self;
-        Metrics {
+        Measures {
+            busy: self.load.busy,
+            panicked_rooms: node.panicked_rooms(),
             carriers: node.addresses().filter_map(|address| hub.carrier(address)).collect(),
             timings: self.timings.clone(),
             inputs: node.input_counts(),

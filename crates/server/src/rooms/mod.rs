@@ -3,6 +3,8 @@
 //! Behind [`Rooms`] are the sockets and the simulations, and nothing there waits for a disk or a
 //! database. In front of it are seats, accounts and results, and nothing there knows the game's type.
 
+mod load;
+mod loops;
 mod match_loop;
 mod metrics;
 
@@ -10,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-pub(crate) use match_loop::MatchLoop;
+pub(crate) use loops::Loops;
 pub(crate) use metrics::Metrics;
 use midlane_link::PublicKey;
 use midlane_net::hub::Door;
@@ -19,6 +21,14 @@ use midlane_world::{Outcome, Setup};
 
 use crate::http::Refused;
 use crate::rules::Rules;
+
+/// What makes a node full.
+#[derive(Clone, Copy)]
+pub(crate) struct Capacity {
+    pub rooms: usize,
+    /// The share of its time for which a loop may be busy.
+    pub load: Option<f64>,
+}
 
 /// A match to start.
 pub(crate) struct Opening {
@@ -56,7 +66,7 @@ pub(crate) enum End {
     Unfinished,
 }
 
-/// Each call fails only if the loop is overloaded or has stopped.
+/// Each call fails only if a loop is overloaded or has stopped.
 #[async_trait]
 pub(crate) trait Rooms: Send + Sync {
     /// The UDP ports that it listens on.
@@ -75,7 +85,7 @@ pub(crate) trait Rooms: Send + Sync {
     async fn close(&self, room: u64) -> Result<(), Refused>;
 
     /// The news of each open room, and of each that has ended since the last call.
-    async fn poll(&self) -> Result<Vec<News>, Refused>;
+    async fn poll(&self) -> Vec<News>;
 
     async fn metrics(&self) -> Result<Metrics, Refused>;
 }

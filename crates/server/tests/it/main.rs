@@ -5,6 +5,8 @@
 extern crate midlane_world as midlane;
 
 mod accounts;
+#[cfg(feature = "agones")]
+mod agones;
 mod battles;
 mod carriers;
 mod cluster;
@@ -21,5 +23,6 @@ mod process;
 mod queues;
 mod refusals;
 mod releases;
+mod rooms;
 mod sources;
 mod support;

@@ -23,6 +23,11 @@ pub(crate) struct Banners {
 pub(crate) const BOT: u32 = 1;
 /// Whoever shows this wins.
 pub(crate) const WINNING: u32 = 999;
+/// While anyone shows this, a tick takes the server 12 ms.
+pub(crate) const SLOW: u32 = 998;
+/// The rules panic, on the server, if anyone shows this, or seat 0 has that pick in the co-op mode.
+pub(crate) const PANICKING: u32 = 997;
+pub(crate) const PANICKING_PICK: u32 = 6;
 
 #[derive(Clone, Copy, State)]
 #[repr(C)]
@@ -61,6 +66,8 @@ impl Game for Banners {
     type Event = ();
 
     fn setup(&self, world: &mut Field, step: &Step<Self>) {
+        let is_co_op = step.setup().mode() == 4;
+        assert!(!is_co_op || step.setup().pick(Seat(0)) != PANICKING_PICK, "as the test wants");
         for seat in step.seats() {
             world.spawn(seat, (Banner { number: 0 },)).unwrap();
         }
@@ -69,6 +76,11 @@ impl Game for Banners {
     fn step(&self, world: &mut Field, step: &Step<Self>) {
         for (entity, banner) in world.banners.simulated_mut(step) {
             *banner = step.input(entity);
+            match banner.number {
+                SLOW if step.is_authority() => std::thread::sleep(Duration::from_millis(12)),
+                PANICKING if step.is_authority() => panic!("as the test wants"),
+                _ => {}
+            }
         }
     }
 
