@@ -57,7 +57,7 @@ fn web() -> Result {
     cargo_for(WASM, "clippy")?.arg("--lib").args(clients).args(DENY_WARNINGS).run()
 }
 
-/// Type-checks Journey's client and all that it is made of. Nothing is linked.
+/// Type-checks Journey's entry points for phones, and all that they are made of. Nothing is linked.
 fn phones() -> Result {
     // ring's build script compiles C, for which only a phone's SDK has a compiler. Cargo skips the
     // script of a library that its configuration says is already built.
@@ -65,7 +65,7 @@ fn phones() -> Result {
     ["aarch64-linux-android", "aarch64-apple-ios"].into_iter().try_for_each(|target| {
         cargo_for(target, "clippy")?
             .arg(format!("--config=target.{target}.{ring}.rustc-link-lib=[]"))
-            .args(["--lib", "--package", "journey-client"])
+            .args(["--lib", "--package", "journey-phone"])
             .args(DENY_WARNINGS)
             .run()
     })

@@ -1,4 +1,10 @@
+use core::fmt::Display;
 use std::io::Cursor;
+
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::Color;
 
@@ -58,6 +64,26 @@ impl Image {
             _ => [pixel[0], pixel[0], pixel[0], u8::MAX],
         });
         Ok(Self::new(frame.width, frame.height, pixels.map(Color::from_bytes).collect()))
+    }
+
+    /// Reads a JPEG file.
+    ///
+    /// # Errors
+    /// As [`from_png`](Self::from_png).
+    pub fn from_jpeg(bytes: &[u8]) -> Result<Self, AssetError> {
+        let bad = |cause: &dyn Display| AssetError(format!("not a readable JPEG image: {cause}"));
+        let most = Self::MAX_SIDE as usize;
+        let options = DecoderOptions::default().set_max_width(most).set_max_height(most);
+        let options = options.set_strict_mode(true).jpeg_set_out_colorspace(ColorSpace::RGB);
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+        let samples = decoder.decode().map_err(|error| bad(&error))?;
+        let (width, height) = decoder.dimensions().unwrap_or_default();
+        if samples.is_empty() || samples.len() != 3 * width * height {
+            return Err(bad(&"its colours cannot be made RGB"));
+        }
+        let pixels =
+            samples.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]);
+        Ok(Self::new(width as u32, height as u32, pixels.map(Color::from_bytes).collect()))
     }
 
     /// The bytes of a PNG file.

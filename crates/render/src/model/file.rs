@@ -9,7 +9,8 @@ use gltf::json::{Accessor, Index, Root, buffer, image};
 
 use crate::{AssetError, Image};
 
-/// Accessors can be read many times over, so a small file could otherwise fill any memory.
+/// What reading a file may cost, in numbers and pixels. Its parts can be named many times over, so
+/// a small file could otherwise take any memory and time.
 const MAX_NUMBERS: usize = 1 << 25;
 
 pub(super) type Result<T> = core::result::Result<T, AssetError>;
@@ -55,15 +56,20 @@ impl<'a> File<'a> {
                 Some(uri) => file.fetch(uri)?,
                 None => binary.take().ok_or(bad("its binary part is missing or cut"))?.to_vec(),
             };
+            file.spend(bytes.len() / 4)?;
             file.buffers.push(bytes);
         }
         Ok(file)
     }
 
     pub(super) fn image(&mut self, image: &image::Image) -> Result<Image> {
+        let decode = |bytes: &[u8]| match bytes {
+            [0xff, 0xd8, ..] => Image::from_jpeg(bytes),
+            _ => Image::from_png(bytes),
+        };
         let image = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => Image::from_png(&self.fetch(uri)?),
-            (None, Some(view)) => Image::from_png(self.view(view)?.0),
+            (Some(uri), _) => decode(&self.fetch(uri)?),
+            (None, Some(view)) => decode(self.view(view)?.0),
             (None, None) => return Err(bad("an image has no source")),
         }?;
         self.spend(image.pixels.len())?;
@@ -151,7 +157,7 @@ impl<'a> File<'a> {
         (self.beside)(&path).ok_or_else(|| bad(format!("it needs {path:?}, which is missing")))
     }
 
-    fn spend(&mut self, numbers: usize) -> Result<()> {
+    pub(super) fn spend(&mut self, numbers: usize) -> Result<()> {
         let too_large = || bad(format!("it holds more than {MAX_NUMBERS} numbers and pixels"));
         self.numbers_left = self.numbers_left.checked_sub(numbers).ok_or_else(too_large)?;
         Ok(())

@@ -39,8 +39,8 @@ impl Model {
     /// names; it is asked only for relative paths that stay within the model's folder.
     ///
     /// # Errors
-    /// If the file is damaged, lacks a part, needs an extension, has a texture that is no PNG, or
-    /// animates more than 256 nodes.
+    /// If the file is damaged, lacks a part, needs an extension, or animates more than 256
+    /// nodes.
     pub fn from_gltf(
         bytes: &[u8],
         mut beside: impl FnMut(&str) -> Option<Vec<u8>>,

@@ -12,6 +12,9 @@ use super::file::{File, Result, bad, get};
 use crate::mesh::Vertex;
 use crate::{Color, Mesh, Texture};
 
+/// Even an empty primitive costs as much as this many numbers.
+const PRIMITIVE_COST: usize = 256;
+
 /// What moves a primitive's vertices.
 pub(super) enum Attachment {
     /// Nothing: they are put here once.
@@ -39,6 +42,7 @@ impl Parts {
         primitive: &Primitive,
         attachment: &Attachment,
     ) -> Result<()> {
+        file.spend(PRIMITIVE_COST)?;
         let (root, plain) = (file.root.clone(), Material::default());
         let material = primitive.material.map_or(Ok(&plain), |index| get(&root, index))?;
         let texture = material.pbr_metallic_roughness.base_color_texture.as_ref();
@@ -53,6 +57,7 @@ impl Parts {
             triangles.iter_mut().for_each(|triangle| triangle.reverse());
         }
         if !primitive.attributes.contains_key(&Valid(Semantic::Normals)) {
+            file.spend(triangles.len() * 3 * size_of::<Vertex>() / 4)?;
             vertices = flat_shaded(&vertices, &mut triangles);
         }
         let (all_vertices, all_indices) = self.0.entry(look).or_default();
@@ -151,13 +156,13 @@ fn read_triangles(
     if indices.iter().any(|&index| index as usize >= vertices) {
         return Err(bad("a triangle names a vertex that its mesh lacks"));
     }
-    let runs = indices.windows(3).enumerate();
+    let runs = indices.windows(3);
     Ok(match primitive.mode {
         Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
         Valid(Mode::TriangleStrip) => {
-            runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
+            runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
         }
-        Valid(Mode::TriangleFan) => runs.map(|(_, run)| [indices[0], run[1], run[2]]).collect(),
+        Valid(Mode::TriangleFan) => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
         _ => Vec::new(),
     })
 }

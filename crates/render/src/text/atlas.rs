@@ -60,10 +60,13 @@ impl Atlas {
     }
 
     pub(crate) fn lay_out(&mut self, line: &str, style: &TextStyle, quads: &mut Vec<Quad>) {
+        // The cells know their advances, which saves asking the font.
+        let advances = clusters(line).map(|piece| self.cell(piece).advance_em + style.tracking());
+        let width = || advances.sum::<f32>() * style.size;
         let before = match style.align {
             Align::Left => 0.0,
-            Align::Centre => style.width(line) / 2.0,
-            Align::Right => style.width(line),
+            Align::Centre => width() / 2.0,
+            Align::Right => width(),
         };
         let start =
             style.at + vec2(style.weight * style.size - before, CAP_HEIGHT_EM / 2.0 * style.size);

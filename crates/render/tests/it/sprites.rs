@@ -71,3 +71,15 @@ fn an_image_survives_a_png_and_a_cut_or_huge_one_is_refused() {
     let wide = Image::from_fn(Image::MAX_SIDE + 1, 1, |_, _| RED).to_png();
     assert!(Image::from_png(&wide).unwrap_err().to_string().contains("4097 by 1"));
 }
+
+#[test]
+fn a_jpeg_has_its_colours_and_no_damage_to_it_panics() {
+    let jpeg = include_bytes!("halves.jpg");
+    let image = Image::from_jpeg(jpeg).unwrap();
+    let strong = |x| image.pixel(x, 4).to_bytes().map(|channel| channel > 127);
+    assert_eq!([strong(3), strong(12)], [[true, false, false, true], [false, false, true, true]]);
+
+    let damaged = (0..jpeg.len())
+        .flat_map(|at| [0, 1, 0xff].map(|byte| [&jpeg[..at], &[byte], &jpeg[at + 1..]].concat()));
+    assert!(damaged.filter(|file| Image::from_jpeg(file).is_err()).count() > 50);
+}

@@ -1,0 +1,18 @@
+//! Where Android and iOS start Journey. The projects beside this crate build it as a library of
+//! their kind; for any other system it is empty.
+
+/// `NativeActivity` calls it, on a thread of its own.
+#[cfg(target_os = "android")]
+#[unsafe(no_mangle)]
+fn android_main(app: midlane::client::android::AndroidApp) {
+    midlane::client::android::init(app);
+    // A process has only one event loop, so the next activity needs a new process.
+    std::process::exit(journey_main());
+}
+
+/// Plays until the app ends, and returns its exit status. On iOS, `main.c` calls it.
+#[cfg(any(target_os = "android", target_os = "ios"))]
+#[unsafe(no_mangle)]
+pub extern "C" fn journey_main() -> core::ffi::c_int {
+    journey_client::run_menu().inspect_err(|error| eprintln!("error: {error}")).map_or(1, |()| 0)
+}
