@@ -1,8 +1,11 @@
 //! `lab`, run as a user runs it.
 
 use std::process::{Command, Output};
+use std::sync::Arc;
 use std::thread;
 
+use journey_rules::Journey;
+use midlane::sync::{Model, replay::Replay};
 use serde_json::Value;
 
 fn run(flags: &str) -> Output {
@@ -50,15 +53,62 @@ fn ten_players_at_ten_percent_loss_stay_within_every_budget() {
 
 #[test]
 fn a_link_that_carries_nothing_is_not_reported_as_perfect() {
-    let report = lab("--players 2 --loss 1 --seconds 6");
-    assert_eq!((&report["disconnects"], &report["late_input_ratio"]), (&2.into(), &1.0.into()));
-    assert!(report["correction_ratio"].is_null(), "{report}");
+    for model in ["dedicated", "relayed-lockstep"] {
+        let report = lab(&format!("--model {model} --players 2 --loss 1 --seconds 6"));
+        assert_eq!((&report["disconnects"], &report["late_input_ratio"]), (&2.into(), &1.0.into()));
+        assert!(report["correction_ratio"].is_null(), "{report}");
+    }
+}
+
+#[test]
+fn journey_plays_under_every_model_and_its_replay_gives_the_final_hash() {
+    let file = std::env::temp_dir().join(format!("midlane-lab-{}.replay", std::process::id()));
+    for model in Model::ALL.into_iter().filter(|&model| model != Model::Naive) {
+        let link = "--rtt-ms 100 --jitter-ms 20 --loss 0.05";
+        let record = file.display();
+        let report =
+            lab(&format!("--model {model} --players 4 {link} --seconds 6 --record {record}"));
+        for key in ["desyncs", "hidden_leaks", "disconnects"] {
+            assert_eq!(report[key], 0, "{key} in {report}");
+        }
+        assert!(report["ticks"].as_u64().unwrap() > 300, "{report}");
+        assert!(report["up_bytes_per_s"].as_f64().unwrap() > 0.0, "{report}");
+        let delay_ms = report["press_to_picture_ms"].as_f64().unwrap();
+        assert_eq!(delay_ms > 50.0, model.name().ends_with("lockstep"), "{report}");
+
+        let replay = Replay::open(std::fs::read(&file).unwrap()).unwrap();
+        let verified = replay.verify(&Arc::new(Journey::new())).unwrap();
+        assert_eq!(report["final_hash"], format!("{:016x}", verified.final_hash()), "{model}");
+    }
+    std::fs::remove_file(file).unwrap();
+}
+
+#[test]
+fn naive_peers_are_reported_with_the_first_field_that_differs_and_both_states() {
+    let folder = std::env::temp_dir().join(format!("midlane-desync-{}", std::process::id()));
+    let save = folder.display();
+    let report =
+        lab(&format!("--model naive --players 2 --rtt-ms 80 --seconds 4 --save-desync {save}"));
+    assert!(report["desyncs"].as_u64().unwrap() > 0, "{report}");
+    assert!(report["first_difference"].as_str().unwrap().contains(" against "), "{report}");
+    let [left, right] = ["left.replay", "right.replay"].map(|name| {
+        let replay = Replay::open(std::fs::read(folder.join(name)).unwrap()).unwrap();
+        replay.verify(&Arc::new(Journey::new())).unwrap()
+    });
+    assert!(left.last_tick() == right.last_tick() && left.final_hash() != right.final_hash());
+    std::fs::remove_dir_all(folder).unwrap();
 }
 
 #[test]
 fn a_wrong_value_exits_with_2_and_names_its_limit() {
-    for (flags, limit) in [("--loss 5", "0 to 1"), ("--players 0", "1 to 64"), ("--tick-ms 3", "7")]
-    {
+    for (flags, limit) in [
+        ("--loss 5", "0 to 1"),
+        ("--players 0", "1 to 64"),
+        ("--tick-ms 3", "7"),
+        ("--model lockstop", "relayed-lockstep"),
+        ("--mode 9v9", "unknown mode"),
+        ("--record /no/such/folder/x", "/no/such/folder/x"),
+    ] {
         let Output { status, stdout, stderr } = run(flags);
         assert_eq!((status.code(), stdout.len()), (Some(2), 0), "{flags}");
         assert!(String::from_utf8_lossy(&stderr).contains(limit), "{flags}");
