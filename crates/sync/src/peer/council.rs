@@ -195,6 +195,7 @@ impl Council {
         let term = self.roster.epoch.term;
         if self.place().is_none() || term >= self.promised {
             (self.promised, self.rumoured, self.frozen_since) = (term, term, None);
+            self.deferring_until = now;
         }
     }
 
@@ -203,9 +204,12 @@ impl Council {
         let (seat, leader) = (self.place()?.seat, self.roster.leader());
         let doubts_leader = self.silence(leader, now) >= self.drop_after / 2;
         if let Some(Summons { from, term, epoch, at }) = self.summons.take() {
+            // A later term proves that the leader has been replaced, however well it is heard.
+            let is_rightful =
+                from == leader || doubts_leader || epoch.term > self.roster.epoch.term;
             if epoch < self.roster.epoch {
                 return Some(Move::Inform(from));
-            } else if term > self.promised && (from == leader || doubts_leader) {
+            } else if term > self.promised && is_rightful {
                 self.promise(term, now);
                 (self.call, self.deferring_until) = (None, now + CALL_TIME);
                 return Some(Move::Answer(from, term));

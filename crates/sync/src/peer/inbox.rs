@@ -13,6 +13,8 @@ use super::{
 use crate::{
     Disconnect,
     mesh::{Member, MeshEvent},
+    session::STALL,
+    time::micros,
 };
 
 impl<G: Game> Peer<G> {
@@ -164,6 +166,18 @@ impl<G: Game> Peer<G> {
             }
         }
         self.dismiss_the_silent();
+        // A guest that at first refused a new host's roster has let its welcome pass too.
+        let council = &self.common.council;
+        let heard_at =
+            self.common.post.now - council.silence(council.roster.leader(), self.common.post.now);
+        let is_overlooked = !self.play.is_admitted() && heard_at - self.adopted_at > micros(STALL);
+        if is_overlooked
+            && council.place().is_some()
+            && !council.is_leader()
+            && !council.is_frozen()
+        {
+            self.resign();
+        }
     }
 
     /// As its leader, tells the whole room of a new roster, and takes it up.
@@ -183,6 +197,7 @@ impl<G: Game> Peer<G> {
         let has_new_term = roster.epoch.term != council.roster.epoch.term;
         let before = council.place();
         council.adopt(roster, self.common.post.now);
+        self.adopted_at = self.common.post.now;
         if has_new_leader {
             self.common.chronicle.checks.forget_claims();
         }

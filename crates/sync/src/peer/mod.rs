@@ -69,6 +69,8 @@ pub(crate) struct Peer<G: Game> {
     is_hidden: bool,
     /// None before the first update.
     updated_at: Option<Micros>,
+    /// When it last took up a roster.
+    adopted_at: Micros,
     /// When it last told every player of its promise.
     beaten_at: Micros,
     /// When it was last playing, or asleep.
@@ -114,6 +116,7 @@ impl<G: Game> Peer<G> {
             guests: BTreeMap::new(),
             is_hidden: false,
             updated_at: None,
+            adopted_at: now,
             beaten_at: now,
             well_at: now,
             closed: None,

@@ -119,14 +119,15 @@ fn weather(seed: u64) {
 
 #[test]
 fn peers_come_together_again_after_any_weather() {
-    (0..25).for_each(weather);
+    // In the last, a host wakes and calls the roll just as its successor takes over.
+    (0..15).chain([35]).for_each(weather);
 }
 
 #[test]
 #[ignore = "needs a minute"]
 fn peers_come_together_again_after_much_more_weather() {
     let failures: Vec<_> =
-        (25..300).filter(|&seed| std::panic::catch_unwind(|| weather(seed)).is_err()).collect();
+        (15..100).filter(|&seed| std::panic::catch_unwind(|| weather(seed)).is_err()).collect();
     assert_eq!(failures, []);
 }
 

@@ -1,6 +1,7 @@
 //! One suite for every live model.
 
 mod agreement;
+mod hostile;
 mod joining;
 mod presentation;
 mod succession;

@@ -64,6 +64,17 @@ fn a_host_that_leaves_or_is_hidden_hands_over_at_once_and_loses_no_tick() {
 }
 
 #[test]
+fn a_hidden_host_keeps_the_match_while_no_successor_holds_it() {
+    let mut trial = Trial::new(Model::Host, 3, good_link());
+    let players = trial.players.clone();
+    trial.lab.session_mut(players[1]).set_hidden(true);
+    trial.run(80);
+    trial.lab.session_mut(players[0]).set_hidden(true);
+    trial.run(1500);
+    trial.assert_playing(&players[2..]);
+}
+
+#[test]
 fn the_match_is_handed_on_until_one_player_is_left() {
     for &model in AMONG_PEERS {
         let plan = plan(model).players(4, good_link()).relay(true);
