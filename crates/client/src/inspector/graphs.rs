@@ -86,10 +86,10 @@ fn plot(ui: &mut Ui, name: &str, unit: &str, height: f32, values: &[f32]) {
     let (response, painter) =
         ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
     let (rect, inner) = (response.rect, response.rect.shrink(2.0));
-    let range = values.iter().fold(Rangef::new(0.0, 1.0), |range, &value| {
+    let range = values.iter().fold(Rangef::point(0.0), |range, &value| {
         Rangef::new(range.min.min(value), range.max.max(value))
     });
-    let y = |value| remap(value, range, inner.bottom()..=inner.top());
+    let y = |value| remap(value, range.min..=range.max.max(1.0), inner.bottom()..=inner.top());
     painter.rect_filled(rect, 2, Color32::from_black_alpha(140));
     painter.hline(rect.x_range(), y(0.0), Stroke::new(1.0, Color32::from_gray(70)));
     let step = inner.width() / SAMPLES as f32;

@@ -109,14 +109,21 @@ impl Editor {
     /// hold of what is there.
     pub fn press(&mut self, at: Vec2, reach_m: Fx) {
         self.release();
-        let corner = self.corner_near(at, reach_m);
-        if corner.is_none() {
-            let claims = self.settled().pieces().iter().map(|piece| piece.claim(at, reach_m));
-            let best = claims.zip(0..).filter_map(|(claim, index)| Some((claim?, index))).min();
-            self.selected = best.map(|(_, index)| index);
+        if self.corner_near(at, reach_m).is_none() {
+            self.selected = self.under(at, reach_m).first().copied();
         }
-        let corner = corner.or(self.corner_near(at, reach_m));
+        let corner = self.corner_near(at, reach_m);
         self.grip = self.selected.map(|_| corner.map_or(Grip::Whole { from: at }, Grip::Corner));
+    }
+
+    /// Selects what is at `at`. Of things that stand on one spot, each call selects the next.
+    pub fn select_next(&mut self, at: Vec2, reach_m: Fx) {
+        self.release();
+        let under = self.under(at, reach_m);
+        let is_thing = |index: &&usize| self.settled().pieces()[**index].thing().is_some();
+        let later =
+            under.iter().filter(is_thing).skip_while(|&&it| Some(it) != self.selected).nth(1);
+        self.selected = later.or(under.first()).copied();
     }
 
     /// Moves what is held.
@@ -256,6 +263,15 @@ impl Editor {
     /// The draft as of the last whole edit.
     fn settled(&self) -> &Draft {
         &self.document.now().draft
+    }
+
+    /// The pieces that a press at `at` may mean, the likeliest first.
+    fn under(&self, at: Vec2, reach_m: Fx) -> Vec<usize> {
+        let claims = self.settled().pieces().iter().map(|piece| piece.claim(at, reach_m));
+        let mut found: Vec<_> =
+            claims.zip(0..).filter_map(|(it, index)| Some((it?, index))).collect();
+        found.sort();
+        found.into_iter().map(|(_, index)| index).collect()
     }
 
     fn corner_near(&self, at: Vec2, reach_m: Fx) -> Option<usize> {

@@ -91,7 +91,7 @@ impl<G: Game> Studio<G> {
         let reach_m = Fx::from_f32(REACH_PT / view.pt_per_m);
         match &self.tool {
             Tool::Select if response.double_clicked() => self.editor.toggle_corner(at, reach_m),
-            Tool::Select if response.clicked() => self.editor.press(at, reach_m),
+            Tool::Select if response.clicked() => self.editor.select_next(at, reach_m),
             Tool::Select if response.dragged_by(PointerButton::Primary) => {
                 if let Some(origin) =
                     ui.input(|it| it.pointer.press_origin()).filter(|_| response.drag_started())

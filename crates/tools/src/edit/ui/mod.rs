@@ -77,7 +77,7 @@ impl<G: Game> Studio<G> {
         }
         Panel::top("menu").show(ui, |ui| ui.horizontal_wrapped(|ui| self.menu(ui)));
         Panel::bottom("status").show(ui, |ui| ui.horizontal(|ui| self.status(ui)));
-        Panel::left("tools").resizable(false).exact_size(120.0).show(ui, |ui| {
+        Panel::left("tools").resizable(false).exact_size(140.0).show(ui, |ui| {
             ScrollArea::vertical()
                 .show(ui, |ui| ui.vertical_centered_justified(|ui| self.tools(ui)))
         });
