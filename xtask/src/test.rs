@@ -67,7 +67,7 @@ pub(crate) fn run(scope: Scope) -> Result {
 /// Every run selects the same packages, so that their features agree and nothing is built twice.
 fn cargo_test() -> Command {
     let mut cargo = cargo("test");
-    cargo.args(["--workspace", "--exclude", "xtask-bindgen", "--all-features", "--no-fail-fast"]);
+    cargo.args(["--workspace", "--all-features", "--no-fail-fast"]);
     cargo
 }
 
