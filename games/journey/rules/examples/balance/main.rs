@@ -1,12 +1,12 @@
 //! Plays seeded bot matches and reports on their balance, for whoever changes the content.
 //!
-//! `cargo run --release -p journey-rules --example balance -- CONTENT_FOLDER MODE SEATS MATCHES`
+//! `cargo run --release -p journey-rules --example balance -- CONTENT_FOLDER MODE SEATS SEEDS`
 
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "it measures the rules")]
 
 mod watch;
 
-use std::{error::Error, fs, path::Path, process::ExitCode, sync::Arc};
+use std::{error::Error, fs, ops::Range, path::Path, process::ExitCode, sync::Arc};
 
 use journey_rules::{EventKind, Journey};
 use midlane::{
@@ -55,7 +55,9 @@ impl Totals {
             }
         };
         self.wins[usize::from(winner.0)] += 1;
-        self.minutes.push(f64::from(simulation.tick().0) * f64::from(setup.tick_ms()) / 60e3);
+        let minutes = f64::from(simulation.tick().0) * f64::from(setup.tick_ms()) / 60e3;
+        println!("seed {}: team {} won after {minutes:.1} minutes", setup.seed(), winner.0);
+        self.minutes.push(minutes);
         for (seat, (_, career)) in (0..).map(Seat).zip(simulation.world().careers.iter()) {
             self.levels += u64::from(simulation.world().line(seat).level);
             self.items += career.items.iter().filter(|item| !item.is_none()).count() as u64;
@@ -116,10 +118,12 @@ fn read(root: &Path, folder: &Path, files: &mut Files) -> Result<(), Box<dyn Err
 
 fn run() -> Result<bool, Box<dyn Error>> {
     const USAGE: &str =
-        "give CONTENT_FOLDER MODE SEATS MATCHES, such as: games/journey/content 3v3 6 20";
+        "give CONTENT_FOLDER MODE SEATS SEEDS, such as: games/journey/content 3v3 6 0..20";
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let [folder, mode, seats, matches] = &words[..] else { return Err(USAGE.into()) };
-    let (Ok(seats), Ok(matches @ 1..=u64::MAX)) = (seats.parse(), matches.parse()) else {
+    let [folder, mode, seats, seeds] = &words[..] else { return Err(USAGE.into()) };
+    let range = |(first, end): (&str, &str)| Some(first.parse().ok()?..end.parse().ok()?);
+    let seeds: Option<Range<u64>> = seeds.split_once("..").and_then(range);
+    let (Ok(seats), Some(seeds)) = (seats.parse(), seeds.filter(|seeds| !seeds.is_empty())) else {
         return Err(USAGE.into());
     };
     let mut files = Files::new();
@@ -129,7 +133,7 @@ fn run() -> Result<bool, Box<dyn Error>> {
     let unknown =
         || midlane::content::Error::unknown("mode", mode, modes.iter().map(|it| it.name()));
     let setup = modes.iter().find(|it| it.name() == mode).ok_or_else(unknown)?.setup(seats)?;
-    (0..matches).for_each(|seed| totals.play(&game, setup.with_seed(seed)));
+    seeds.for_each(|seed| totals.play(&game, setup.with_seed(seed)));
     println!("content   {:016x}", game.content_hash());
     let is_sound = totals.faults == 0;
     totals.print(setup.seats());
