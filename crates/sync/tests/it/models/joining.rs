@@ -77,7 +77,8 @@ fn rejoining_at_minute_fifteen_takes_under_a_second() {
 
 fn rejoin_after(millis: u64) {
     for model in LIVE {
-        let (game, conditions) = (Yard { crowd: 200, ..Yard::default() }, link(100, 0, 0));
+        // This crowd makes a snapshot of about 8 KB, as a full match of Journey does.
+        let (game, conditions) = (Yard { crowd: 1300, ..Yard::default() }, link(100, 0, 0));
         let plan = Plan::new(model).players(2, conditions.clone());
         let mut trial = Trial::of(model, game, setup(2), plan, conditions);
         trial.lab.session_mut(trial.players[1]).close();
@@ -91,7 +92,7 @@ fn rejoin_after(millis: u64) {
         println!(
             "playing after {took:?}, {behind} ticks behind; steering after {steers:?}; {bytes} bytes"
         );
-        assert!(behind < 20 && bytes < 12_000);
+        assert!(behind < 20 && bytes < 30_000);
         assert_eq!(trial.lab.desyncs(), 0);
     }
 }
