@@ -126,9 +126,12 @@ impl<G: Game> Viewer<G> {
         self.speed_percent
     }
 
-    /// Shows only what `team` saw and knew; with none, or one that did not play, everything.
+    /// Shows only what `team` saw and knew; with none, or one that did not play, everything. A seat
+    /// of another team is then no longer followed.
     pub fn set_fog(&mut self, team: Option<Team>) {
         self.projector.set_fog(team);
+        let (slots, fog) = (self.replay.0.head.world.slots, self.fog());
+        self.seat = self.seat.filter(|&seat| fog.is_none_or(|team| team == slots.team_of(seat)));
         self.move_to(self.position);
     }
 
@@ -137,9 +140,13 @@ impl<G: Game> Viewer<G> {
         self.projector.fog()
     }
 
-    /// Sets what [`seat`](Self::seat) answers, for a view that follows its player.
+    /// Sets what [`seat`](Self::seat) answers, for a view that follows its player. Any fog becomes
+    /// that seat's, since a view counts on seeing its own player.
     pub fn follow(&mut self, seat: Option<Seat>) {
         self.seat = seat.filter(|seat| seat.0 < self.replay.setup().seats());
+        if let Some(seat) = self.seat.filter(|_| self.fog().is_some()) {
+            self.set_fog(Some(self.replay.0.head.world.slots.team_of(seat)));
+        }
     }
 
     /// The seat that is followed; none at first.

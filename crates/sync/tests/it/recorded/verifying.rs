@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use midlane_math::{Rng, fx};
 use midlane_sync::{LateInput, RoomOptions, plain::Authority, replay::*};
 use midlane_world::*;
 
@@ -169,4 +170,20 @@ fn a_server_that_rewinds_records_only_what_is_confirmed() {
 
     let verified = Replay::open(server.poll_replay().unwrap()).unwrap().verify(&hunt()).unwrap();
     assert_eq!((verified.ticks(), verified.snapshots()), (290, 1));
+}
+
+#[test]
+fn ten_sticks_that_are_never_still_take_under_a_megabyte_and_a_half_in_fifteen_minutes() {
+    let mut take = Take::with(hunt(), Setup::new(10).unwrap());
+    for tick in 0..2400 {
+        for seat in take.frame.seats() {
+            let (mut rng, stick) =
+                (Rng::new(1, tick, seat.0.into(), 0), &mut take.frame[seat].input.stick);
+            *stick = Stick::new(stick.vector() + rng.in_circle(fx!(0.15)));
+        }
+        take.simulation.advance(&take.frame);
+        take.recorder.record(&take.frame, &take.simulation);
+    }
+    let bytes = take.replay().sizes().frames * 56_250 / 2400;
+    assert!((500_000..1_500_000).contains(&bytes), "{bytes}");
 }

@@ -73,6 +73,12 @@ fn a_teams_fog_hides_what_it_did_not_see_or_know() {
     assert_eq!(arrows(Some(Team(1))), [Some(0), Some(-300), Some(-300)]);
     assert_eq!(arrows(None), [Some(-300); 3]);
     assert_eq!(arrows(Some(Team(9))), [Some(-300); 3]);
+
+    viewer.set_fog(Some(Team(0)));
+    viewer.follow(Some(Seat(1)));
+    assert_eq!((viewer.fog(), viewer.seat()), (Some(Team(1)), Some(Seat(1))));
+    viewer.set_fog(Some(Team(0)));
+    assert_eq!(viewer.seat(), None, "its hunter is hidden now");
 }
 
 #[test]

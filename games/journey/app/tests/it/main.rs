@@ -7,3 +7,4 @@ mod content;
 mod editor;
 mod lab;
 mod peers;
+mod replay;

@@ -24,7 +24,8 @@ impl Folder {
     /// The exit code, the JSON on standard output if there is any, and standard error.
     fn run(&self, arguments: &str) -> (i32, Value, String) {
         let mut midlane = Command::new(env!("CARGO_BIN_EXE_midlane"));
-        let output = midlane.current_dir(&self.0).args(arguments.split(' ')).arg("--json").output().unwrap();
+        let output =
+            midlane.current_dir(&self.0).args(arguments.split(' ')).arg("--json").output().unwrap();
         let json = match &output.stdout[..] {
             [] => Value::Null,
             text => serde_json::from_slice(text).expect("the output is one JSON value"),
@@ -34,7 +35,8 @@ impl Folder {
 
     /// The lab's report.
     fn record(&self, file: &str, flags: &str) -> Value {
-        let (code, report, error) = self.run(&format!("lab --players 2 --seconds 6 --record {file} {flags}"));
+        let (code, report, error) =
+            self.run(&format!("lab --players 2 --seconds 6 --record {file} {flags}"));
         assert_eq!(code, 0, "{error}");
         report
     }
@@ -131,7 +133,8 @@ fn the_bar_pauses_seeks_and_sets_the_speed_the_fog_and_the_seat() {
     folder.record("file", "--seed 1");
     let (game, file) = (Arc::new(Journey::new()), fs::read(folder.0.join("file")).unwrap());
     let online = Online::new(game.clone(), Join::lan().replay(file));
-    let mut screen = Window::<Journey>::new("", game).online(online).offscreen(Blank, [844, 390], 1.0);
+    let mut screen =
+        Window::<Journey>::new("", game).online(online).offscreen(Blank, [844, 390], 1.0);
     screen.draw();
     // A slow machine may have played to the end by now, so go to the middle before pausing.
     assert!(screen.tap("") && screen.tap("Pause"));
@@ -141,7 +144,10 @@ fn the_bar_pauses_seeks_and_sets_the_speed_the_fog_and_the_seat() {
     assert!(screen.tap(""), "the middle of the timeline");
 
     let viewer = screen.online().and_then(Online::viewer).unwrap();
-    assert_eq!((viewer.speed_percent(), viewer.fog(), viewer.seat()), (200, Some(Team(1)), Some(Seat(0))));
+    assert_eq!(
+        (viewer.speed_percent(), viewer.fog(), viewer.seat()),
+        (200, Some(Team(0)), Some(Seat(0)))
+    );
     let share = viewer.position().div_duration_f32(viewer.replay().length());
     assert!((0.49..0.51).contains(&share), "{share}");
 }
