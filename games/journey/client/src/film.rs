@@ -8,7 +8,7 @@ use midlane::math;
 use midlane::render::Scene;
 use midlane::render::glam::Vec2;
 use midlane::touch::Surface;
-use midlane::world::{self, Seat, Setup, Simulation, Team};
+use midlane::world::{self, Seat, Setup, Simulation};
 
 use crate::hud::Hud;
 use crate::moment::Moment;
@@ -19,6 +19,19 @@ use crate::{TITLE, hands, theme};
 /// By now the first waves have met in the middle lane.
 const MUSTER_MS: u32 = 19_000;
 const FIGHT_MS: u32 = 5_000;
+/// Each seat's hero and where he starts. The teams take seats in turn.
+const CAST: [(&str, i32, i32); 10] = [
+    ("wukong", -2, 1),
+    ("bajie", 3, 2),
+    ("aolie", -7, -3),
+    ("honghaier", 5, -3),
+    ("wujing", -5, 4),
+    ("wujing", 8, 0),
+    ("sanzang", -9, 1),
+    ("aolie", 7, 4),
+    ("bajie", -3, -4),
+    ("sanzang", 9, -3),
+];
 
 /// Sets ten bots on each other in the middle lane, and hands `each` a frame for every tick of the
 /// next five seconds, as a phone's screen would show it.
@@ -43,17 +56,19 @@ impl Film {
         let seasoned = tuning.replacen("5v5 = { level = 1,", "5v5 = { level = 8,", 1);
         files.insert("tuning.toml", seasoned).expect("it replaces a file of its size");
         let journey = Arc::new(Journey::load(files).expect("the built-in content is valid"));
-        let setup = Contest::ThreeLanes.mode().setup(10).expect("the mode seats ten");
+        let mut setup = Contest::ThreeLanes.mode().setup(10).expect("the mode seats ten");
+        for (seat, (hero, ..)) in (0..).map(Seat).zip(CAST) {
+            let hero = journey.codex().find(hero).expect("the hero is built in");
+            setup = setup.with_pick(seat, journey.pick_of(hero));
+        }
         let mut simulation = Simulation::<Journey>::new(journey, setup);
         let idle = world::Frame::new(setup.seats());
         (0..MUSTER_MS / setup.tick_ms()).for_each(|_| simulation.advance(&idle));
 
         let realm = simulation.world_mut();
-        for seat in (0..setup.seats()).map(Seat) {
-            let (hero, rank) = (realm.entities.avatar(seat), i32::from(seat.0 / 2));
-            let side = if realm.entities.team(hero) == Some(Team(0)) { -1 } else { 1 };
-            let (back, aside) = [(2, 0), (4, -3), (4, 3), (6, -1), (6, 2)][rank as usize];
-            realm.bodies[hero].at = math::Vec2::from_ints(side * back, aside);
+        for (seat, (_, x, y)) in (0..).map(Seat).zip(CAST) {
+            let hero = realm.entities.avatar(seat);
+            realm.bodies[hero].at = math::Vec2::from_ints(x, y);
         }
         Self { setup, simulation, stage: Stage::new(), hud: None }
     }

@@ -76,10 +76,9 @@ impl<'a> Moment<'a> {
         self.journey.codex().ability(self.realm.units.get(hero)?.kind, slot)
     }
 
-    /// A player's name, or else the hero's.
-    pub(crate) fn name(&self, seat: Seat) -> &'a str {
-        let name = self.names.get(usize::from(seat.0)).and_then(Option::as_deref);
-        name.unwrap_or(&self.hero(seat).title)
+    /// The name of the person in a seat; none for a bot.
+    pub(crate) fn player(&self, seat: Seat) -> Option<&'a str> {
+        self.names.get(usize::from(seat.0))?.as_deref().filter(|name| !name.is_empty())
     }
 
     pub(crate) fn full_health(&self, entity: Entity) -> f32 {

@@ -45,6 +45,11 @@ pub(crate) fn fitted(line: &str, size_pt: f32, width_pt: f32) -> String {
     shorter.find(|line| fits(line)).unwrap_or_default()
 }
 
+/// The size, up to `most_pt`, at which all of `line` fits in `width_pt`, when bold.
+pub(crate) fn fitting_size(line: &str, most_pt: f32, width_pt: f32) -> f32 {
+    most_pt.min(width_pt / Text::new(line, Vec2::ZERO, 1.0).bold().width().max(1.0))
+}
+
 /// The middle of a rectangle's left side, moved by `offset`.
 pub(crate) fn from_left(rect: Rect, offset: [f32; 2]) -> Vec2 {
     vec2(rect.min().x, rect.centre().y) + Vec2::from(offset)

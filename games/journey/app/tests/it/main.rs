@@ -8,3 +8,4 @@ mod editor;
 mod lab;
 mod peers;
 mod replay;
+mod screens;

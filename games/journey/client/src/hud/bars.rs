@@ -47,10 +47,11 @@ pub(super) fn draw_overhead(scene: &mut Scene, moment: &Moment<'_>, actors: &Act
         if let Some(vitals) = moment.realm.vitals.get(entity) {
             draw_level(scene, at - vec2(size.x / 2.0 + 6.0, 0.0), 7.5, vitals.level, color);
         }
+        let player = moment.seat_of(entity).and_then(|seat| moment.player(seat));
         let ailment = AILMENTS.iter().find(|(mark, _)| actor.marks.has(*mark));
-        let (caption, color) = match (actor.role, ailment, moment.seat_of(entity)) {
+        let (caption, color) = match (actor.role, ailment, player) {
             (Role::Hero, Some(&(_, ailment)), _) => (ailment, GOLD),
-            (Role::Hero, _, Some(seat)) => (moment.name(seat), PAPER),
+            (Role::Hero, _, Some(name)) => (name, PAPER),
             (Role::Boss, ..) => (moment.journey.codex()[actor.kind].title.as_str(), GOLD),
             _ => continue,
         };

@@ -46,6 +46,8 @@ pub(crate) struct Hud {
     pub(crate) sheet: Option<Sheet>,
     /// The item that the shop describes.
     chosen: Item,
+    /// The ground that a spectator's finger has taken hold of.
+    grip: Option<Vec2>,
     /// It waits here for the next input.
     pub(crate) trade: Option<Trade>,
 }
@@ -57,6 +59,7 @@ impl Hud {
             feed: Feed::default(),
             sheet: None,
             chosen: Item::NONE,
+            grip: None,
             trade: None,
         }
     }
@@ -78,7 +81,11 @@ impl Hud {
         let (top, right) = (vec2(room.centre().x, room.min().y), vec2(room.max().x, room.min().y));
         bars::draw_overhead(ui, moment, &stage.actors);
         draw_peril(ui, moment, &stage.actors);
-        stage.director.glance = self.minimap.draw(ui, moment, &stage.actors, room.min());
+        let is_spectator = moment.seat.is_none();
+        let dragged = is_spectator.then(|| self.drag_view(ui, stage.director.focus())).flatten();
+        let glance = self.minimap.draw(ui, moment, &stage.actors, room.min()).or(dragged);
+        // A player's view springs back to his hero; a spectator's stays where he puts it.
+        stage.director.glance = glance.or(stage.director.glance.filter(|_| is_spectator));
         draw_score(ui, moment, top + vec2(0.0, 15.0));
         draw_record(ui, moment, ping, right + vec2(-88.0, 17.0));
         self.feed.draw(ui, moment, right + vec2(0.0, 56.0), top + vec2(0.0, 60.0));
@@ -87,6 +94,12 @@ impl Hud {
         panel::draw(ui, moment, surface);
 
         let purse = room.min() + vec2(0.0, self.minimap.outer_size().y + GAP_PT);
+        if is_spectator
+            && stage.director.glance.is_some()
+            && ui.button(Rect::at(purse, vec2(130.0, 34.0)), "Follow the fight")
+        {
+            stage.director.glance = None;
+        }
         let taps = [
             shop::draw_purse(ui, moment, purse, &mut self.trade),
             round_button(ui, right + vec2(-60.0, 17.0), signs::LIST, "Scoreboard"),
@@ -119,6 +132,14 @@ impl Hud {
         if is_closed {
             (self.sheet, self.chosen) = (None, Item::NONE);
         }
+    }
+
+    /// Where the camera must look to keep the same ground under a dragging finger.
+    fn drag_view(&mut self, ui: &mut Ui, focus: Vec2) -> Option<Vec2> {
+        let screen = ui.screen();
+        let under = ui.sense(screen, "Field").held.map(|finger| ui.camera().ground_at(finger));
+        self.grip = under.map(|under| self.grip.unwrap_or(under));
+        Some(focus + self.grip? - under?)
     }
 
     fn draw_hint(&self, scene: &mut Ui, moment: &Moment<'_>, at: Vec2) {
@@ -173,7 +194,7 @@ fn draw_record(scene: &mut Scene, moment: &Moment<'_>, ping: Duration, right: Ve
         100..200 => GOLD,
         _ => FOE,
     };
-    let ping = format!("{} ms", ping.as_millis());
+    let ping = if ping.is_zero() { "local".into() } else { format!("{} ms", ping.as_millis()) };
     scene.text(Text::new(&ping, right - vec2(10.0, 0.0), 11.0).align(Align::Right).color(color));
 }
 

@@ -60,7 +60,8 @@ fn draw_row(scene: &mut Scene, moment: &Moment<'_>, seat: Seat, row: Rect) {
     let face = from_left(row, [21.0, 0.0]);
     medallion(scene, portraits::of(&moment.hero(seat).name), face, 15.0, color);
     draw_level(scene, face + vec2(13.0, 9.0), 7.0, line.level, color);
-    let name = fitted(moment.name(seat), 12.5, row.width() - 232.0);
+    let name =
+        fitted(moment.player(seat).unwrap_or(&moment.hero(seat).title), 12.5, row.width() - 232.0);
     let name = left(&name, from_left(row, [47.0, 0.0]), 12.5).bold();
     scene.text(name.color(if is_me { SELF } else { PAPER }));
 

@@ -9,7 +9,9 @@ use crate::hands::Trade;
 use crate::icons::{self, items, signs};
 use crate::moment::Moment;
 use crate::palette::{FOE, GOLD, INK, MUTED, PAPER, SELF, SLATE};
-use crate::theme::{GAP_PT, card, dialog, fitted, from_left, left, medallion, plate, small_print};
+use crate::theme::{
+    GAP_PT, card, dialog, fitting_size, from_left, left, medallion, plate, small_print,
+};
 use crate::words::STATS;
 
 const COLUMNS: usize = 3;
@@ -60,7 +62,7 @@ pub(super) fn draw(
     trade: &mut Option<Trade>,
 ) -> bool {
     let Some(career) = moment.realm.careers.get(moment.me()) else { return true };
-    let (mut room, is_closed) = dialog(ui, "Shop", vec2(700.0, 344.0));
+    let (mut room, is_closed) = dialog(ui, "Shop", vec2(750.0, 344.0));
     draw_price(ui, room.min() + vec2(84.0, -21.0), career.gold, 16.0);
     let (shop, detail) = (moment.journey.shop(), room.cut_right(196.0));
     room.cut_right(14.0);
@@ -89,12 +91,12 @@ pub(super) fn draw(
             if card(ui, cell, &ware.title, item == *chosen) {
                 *chosen = item;
             }
-            draw_item(ui, moment, item, from_left(cell, [25.0, 0.0]), 18.0);
-            let title = fitted(&ware.title, 12.0, cell.width() - 52.0);
+            draw_item(ui, moment, item, from_left(cell, [23.0, 0.0]), 17.0);
+            let size_pt = fitting_size(&ware.title, 12.0, cell.width() - 49.0);
             let color = if suggested == Some(item) { SELF } else { PAPER };
-            ui.text(left(&title, from_left(cell, [49.0, -9.0]), 12.0).bold().color(color));
+            ui.text(left(&ware.title, from_left(cell, [45.0, -9.0]), size_pt).bold().color(color));
             let price = shop.price(career, item).unwrap_or(ware.price);
-            draw_price(ui, from_left(cell, [55.0, 10.0]), price, 12.0);
+            draw_price(ui, from_left(cell, [51.0, 10.0]), price, 12.0);
             if price > career.gold {
                 ui.figure(cell.figure().rounded(7.0).color(INK.alpha(0.35)));
             }
@@ -116,8 +118,8 @@ fn draw_detail(
 ) -> Option<Trade> {
     let (shop, head) = (moment.journey.shop(), room.cut_top(52.0));
     draw_item(ui, moment, item, from_left(head, [24.0, 0.0]), 23.0);
-    let title = fitted(&ware.title, 16.0, head.width() - 56.0);
-    ui.text(left(&title, from_left(head, [56.0, 0.0]), 16.0).bold());
+    let size_pt = fitting_size(&ware.title, 16.0, head.width() - 56.0);
+    ui.text(left(&ware.title, from_left(head, [56.0, 0.0]), size_pt).bold());
     let stats = STATS.into_iter().filter(|&(stat, _)| ware.stats[stat].to_f32() != 0.0);
     for (stat, words) in stats {
         let line = format!("+{}{words}", (ware.stats[stat].to_f32() * 10.0).round() / 10.0);

@@ -45,6 +45,7 @@ pub(super) struct Account {
     pub(super) profile: Option<Profile>,
     signing_up: Answer<protocol::Account>,
     status: Answer<protocol::Status>,
+    new_name: Option<String>,
     renaming: Answer<Profile>,
 }
 
@@ -54,7 +55,8 @@ impl Account {
         let key = format!("token_{address}");
         let (token, (profile, signing_up, status, renaming)) =
             (settings.get(&key), Default::default());
-        let mut account = Self { lobby, key, token, profile, signing_up, status, renaming };
+        let mut account =
+            Self { lobby, key, token, profile, signing_up, status, new_name: None, renaming };
         account.refresh(name);
         account
     }
@@ -76,11 +78,9 @@ impl Account {
         }
     }
 
+    /// It is sent as soon as there is an account to give it to.
     pub(super) fn rename(&mut self, name: &str) {
-        let is_new = !name.is_empty() && self.profile.as_ref().is_none_or(|it| it.name != name);
-        if let Some(lobby) = self.lobby().filter(|_| is_new) {
-            self.renaming = Answer::Awaited(lobby.rename(name));
-        }
+        self.new_name = Some(name.to_owned()).filter(|name| !name.is_empty());
     }
 
     pub(super) fn update(&mut self, settings: &mut Settings, name: &str) {
@@ -91,6 +91,11 @@ impl Account {
             let _ = settings.set(&self.key, &account.token);
             (self.token, self.profile) =
                 (Some(account.token.clone()), Some(account.profile.clone()));
+        }
+        if let (Some(lobby), Some(profile)) = (self.lobby(), &self.profile)
+            && let Some(name) = self.new_name.take().filter(|name| *name != profile.name)
+        {
+            self.renaming = Answer::Awaited(lobby.rename(&name));
         }
         if self.renaming.poll() {
             self.profile = self.renaming.given().cloned().or(self.profile.take());

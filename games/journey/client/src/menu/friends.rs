@@ -75,7 +75,13 @@ impl Friends {
     }
 
     fn draw_nearby(&mut self, ui: &mut Ui, room: Rect, server: &Join) -> Option<Join> {
-        let (games, mut tapped) = (self.nearby.get_or_insert_with(LanGames::start).poll(), None);
+        // Only when asked: looking is heard by the whole network, and a phone asks leave for it.
+        let Some(nearby) = &mut self.nearby else {
+            let button = room.place(vec2(0.5, 0.0), vec2(room.width(), 42.0));
+            self.nearby = ui.button(button, "Look for games").then(LanGames::start);
+            return None;
+        };
+        let (games, mut tapped) = (nearby.poll(), None);
         if games.is_empty() {
             small_print(ui, room, "No one is hosting yet. A game shows here as soon as it opens.");
         }

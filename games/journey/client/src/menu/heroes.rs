@@ -4,7 +4,7 @@ use journey_rules::{Contest, Journey};
 use midlane::client::{Frame, Join, Ui};
 use midlane::combat::{Kind, KindDef};
 use midlane::render::glam::{Vec2, vec2};
-use midlane::render::{Figure, Rect};
+use midlane::render::{Align, Figure, Rect, Text};
 
 use super::defence::Defence;
 use super::friends::Friends;
@@ -18,7 +18,7 @@ impl Menu {
     pub(super) fn draw_heroes(&mut self, frame: &mut Frame<'_, Journey>, contest: Contest) {
         let mut room = frame.safe_area().shrunk(14.0);
         let side = room.cut_right((room.width() * 0.46).min(400.0));
-        let mut side = side.place(vec2(0.5, 0.5), vec2(side.width(), side.height().min(380.0)));
+        let mut side = side.place(vec2(0.5, 0.5), vec2(side.width(), side.height().min(350.0)));
         if draw_way_back(frame, words::mode(contest)[0], &self.journey.arena(contest).map().name) {
             self.contest = None;
         }
@@ -88,8 +88,10 @@ fn draw_hero(ui: &mut Ui, rect: Rect, hero: &KindDef, described: &mut usize) {
     let mut room = rect.shrunk(18.0);
     ui.text(left(&hero.title, from_left(room.cut_top(26.0), [0.0; 2]), 24.0).bold().color(GOLD));
     let role = hero.role.to_uppercase();
-    ui.text(left(&role, from_left(room.cut_top(22.0), [1.0, 2.0]), 11.0).bold().color(MUTED));
-    room.cut_top(GAP_PT);
+    let role = Text::new(&role, rect.min() + vec2(rect.width() - 20.0, 32.0), 11.0);
+    ui.text(role.align(Align::Right).bold().color(MUTED));
+    room.cut_top(6.0);
+    small_print(ui, room.cut_top(42.0), &hero.about);
 
     let cells = room.cut_top(66.0).columns(hero.abilities.len().max(1), 0.0);
     for (index, (cell, ability)) in cells.zip(&hero.abilities).enumerate() {

@@ -66,7 +66,9 @@ impl Menu {
             left(&fitted(self.name(), 14.0, 155.0), from_left(rect, [48.0, -8.0]), 14.0).bold(),
         );
         ui.text(left(&record, from_left(rect, [48.0, 10.0]), 10.5).color(MUTED));
-        ui.sense(rect, if profile.is_some() { "Profile" } else { "Not signed in" }).tapped
+        let label =
+            profile.map_or("Not signed in".into(), |it| format!("Signed in as {}", it.name));
+        ui.sense(rect, &label).tapped
     }
 }
 

@@ -64,6 +64,8 @@ pub(super) struct History {
     lobby: Option<Lobby>,
     player: Option<String>,
     matches: Answer<Vec<MatchRecord>>,
+    /// A later answer on its way, and when it was asked for.
+    update: (Answer<Vec<MatchRecord>>, f32),
     replay: Answer<Vec<u8>>,
 }
 
@@ -74,7 +76,24 @@ impl History {
             matches: lobby.as_ref().map_or(Answer::Unasked, |it| Answer::Awaited(it.history(None))),
             player: account.and_then(|account| Some(account.profile.as_ref()?.id.clone())),
             lobby,
+            update: (Answer::Unasked, 0.0),
             replay: Answer::Unasked,
+        }
+    }
+
+    /// Asks again every second while a match is listed as running, as one is that has just ended.
+    fn refresh(&mut self, time_s: f32) {
+        let is_running = |record: &MatchRecord| record.state == MatchState::Running;
+        let is_stale = self.matches.given().is_some_and(|matches| matches.iter().any(is_running));
+        let (update, asked_s) = &mut self.update;
+        if update.poll() && update.given().is_some() {
+            self.matches = core::mem::take(update);
+        } else if is_stale
+            && time_s > *asked_s + 1.0
+            && !matches!(update, Answer::Awaited(_))
+            && let Some(lobby) = &self.lobby
+        {
+            self.update = (Answer::Awaited(lobby.history(None)), time_s);
         }
     }
 
@@ -86,6 +105,7 @@ impl History {
         server: &Join,
     ) -> (bool, Option<Join>) {
         self.matches.poll();
+        self.refresh(ui.time_s());
         self.replay.poll();
         let (mut room, is_closed) = dialog(ui, "Replays", vec2(520.0, 400.0));
         if let Some(excuse) =

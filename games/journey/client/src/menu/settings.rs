@@ -21,7 +21,7 @@ fn row(column: &mut Rect) -> Rect {
 impl Menu {
     /// Returns whether they were closed.
     pub(crate) fn draw_settings(&mut self, frame: &mut Frame<'_, Journey>) -> bool {
-        let (mut room, is_closed) = dialog(frame, "Settings", vec2(640.0, 330.0));
+        let (mut room, is_closed) = dialog(frame, "Settings", vec2(640.0, 286.0));
         let (mut first, chosen) = (room.cut_left(room.width() / 2.0 - 12.0), &mut self.preferences);
         room.cut_left(24.0);
 

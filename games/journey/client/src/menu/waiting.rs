@@ -5,7 +5,7 @@ use core::f32::consts::TAU;
 use journey_rules::Journey;
 use midlane::client::{Connection, Frame, Ui};
 use midlane::render::glam::vec2;
-use midlane::render::{Align, Figure, Rect, Text};
+use midlane::render::{Align, Figure, Rect};
 
 use midlane::sync::mesh::Attendee;
 
@@ -14,7 +14,8 @@ use crate::icons::{portraits, signs};
 use crate::moment::clock;
 use crate::palette::{GOLD, MUTED, PAPER, SELF, SLATE};
 use crate::theme::{
-    GAP_PT, again_or_menu, dialog, fitted, from_left, left, medallion, panel, section, small_print,
+    GAP_PT, again_or_menu, dialog, fitted, fitting_size, from_left, left, medallion, panel,
+    section, small_print,
 };
 use crate::words;
 
@@ -102,8 +103,7 @@ impl Menu {
         }
         section(frame, &mut room, "Room code");
         let line = room.cut_top(34.0);
-        let width = Text::new(&code, line.centre(), 1.0).bold().width();
-        let size_pt = (line.width() / width.max(1.0)).min(26.0);
+        let size_pt = fitting_size(&code, 26.0, line.width());
         frame.text(left(&code, from_left(line, [0.0, -4.0]), size_pt).bold().color(GOLD));
         frame.sense(line, &format!("Room {code}"));
         section(frame, &mut room, &format!("Players: {}", members.len()));

@@ -8,7 +8,7 @@ use super::Actors;
 use crate::moment::Moment;
 use crate::space::{easing, flat, raised};
 
-pub(super) const DISTANCE_M: f32 = 26.5;
+const DISTANCE_M: f32 = 25.5;
 
 #[derive(Default)]
 pub(crate) struct Director {

@@ -28,13 +28,15 @@ impl Stage {
         time_s: f32,
     ) {
         let aspect = (scene.size().x / scene.size().y).max(1.0);
-        let target = raised(SPOT, 1.2) - Vec3::X * across * aspect * 2.6;
-        scene.set_camera(Camera::new(target + vec3(0.0, 4.2, 8.2), target));
+        let target = raised(SPOT, 1.35) - Vec3::X * across * aspect * 2.6;
+        scene.set_camera(Camera::new(target + vec3(0.0, 4.2, 8.8), target));
         self.terrain.draw(scene, journey, Contest::OneLane, Team(0), time_s);
+
+        scene.light_mut().direction = vec3(0.3, 0.75, 0.65);
 
         let def = &journey.codex()[hero];
         let mut actor = Actor::new(hero, Role::Hero, FRIEND, SPOT);
-        actor.heading = FRAC_PI_2 + 0.7 * across + 0.25 * (time_s * 0.6).sin();
+        actor.heading = FRAC_PI_2 + 0.2 * (time_s * 0.6).sin();
         actor.strike_s = (time_s + FLOURISH_S / 2.0) % FLOURISH_S;
         self.puppets.draw_creature(scene, def, &actor, time_s);
         draw_mandala(scene, SPOT, 1.5, element(&def.name).0.alpha(0.7), time_s * 0.4);

@@ -148,7 +148,9 @@ pub(super) fn draw_mandala(scene: &mut Scene, at: Vec2, radius_m: f32, color: Co
         let petal = Figure::circle(at + out * 0.42, radius_m * 0.3).stroke(0.06).glowing(0.4);
         scene.decal(petal.color(color.alpha(0.7)));
         let risen = (time_s * 0.9 + turn * 2.3).fract();
-        let mote = Figure::circle(Vec2::ZERO, 0.13).color(color.alpha(1.0 - risen)).glowing(0.6);
+        let mote = Figure::circle(Vec2::ZERO, 0.035 * radius_m)
+            .color(color.alpha(1.0 - risen))
+            .glowing(0.6);
         scene.billboard(raised(at + out * 0.7, risen * 2.5), mote);
     }
 }

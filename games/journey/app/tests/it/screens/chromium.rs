@@ -5,13 +5,14 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use super::wait_until;
+use super::{picture_path, wait_until};
 
 const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../client/tests/browser/driver.js");
 
 pub(super) struct Page {
     driver: Child,
     answers: BufReader<ChildStdout>,
+    is_touch: bool,
 }
 
 impl Page {
@@ -29,7 +30,11 @@ impl Page {
         let mut node = Command::new("node");
         node.arg(DRIVER).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut driver = node.spawn().expect("node is on PATH");
-        let mut page = Self { answers: BufReader::new(driver.stdout.take().unwrap()), driver };
+        let mut page = Self {
+            answers: BufReader::new(driver.stdout.take().unwrap()),
+            driver,
+            is_touch: touch,
+        };
         page.ask(json!({ "do": "open", "url": url, "width": 844, "height": 390, "density": if touch { 1.5 } else { 1.0 }, "touch": touch }));
         page
     }
@@ -50,6 +55,36 @@ impl Page {
 
     pub(super) fn key(&mut self, key: &str, down: bool) {
         self.ask(json!({ "do": "key", "key": key, "down": down }));
+    }
+
+    /// Where the widget with this label is, once it shows.
+    pub(super) fn see(&mut self, label: &str) -> [i32; 2] {
+        let mut found = None;
+        wait_until(&format!("the page shows {label}"), || {
+            let widgets = self.ask(json!({ "do": "widgets" }));
+            let widget = widgets.as_array().unwrap().iter().find(|widget| widget[0] == label);
+            found = widget.map(|widget| [1, 2].map(|axis| widget[axis].as_f64().unwrap() as i32));
+            found.is_some()
+        });
+        found.unwrap()
+    }
+
+    /// Taps or clicks each in turn, as soon as it shows.
+    pub(super) fn tap(&mut self, labels: &[&str]) {
+        for label in labels {
+            let at @ [x, y] = self.see(label);
+            for (kind, down) in [("touchStart", true), ("touchEnd", false)] {
+                if self.is_touch {
+                    self.touch(kind, 9, at);
+                } else {
+                    self.ask(json!({ "do": "mouse", "x": x, "y": y, "down": down }));
+                }
+            }
+        }
+    }
+
+    pub(super) fn photograph(&mut self, name: &str) {
+        self.ask(json!({ "do": "screenshot", "path": picture_path(name) }));
     }
 
     /// Waits for the title to tell this state of the connection, with no error on the way.

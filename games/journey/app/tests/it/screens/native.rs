@@ -4,6 +4,11 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
+use journey_rules::Journey;
+use midlane::client::Join;
+use midlane::render::glam::{Vec2, vec2};
+
+use super::phone::Phone;
 use super::{take_turn, wait_until};
 
 /// A process that ends with the test.
@@ -69,6 +74,8 @@ impl Xvfb {
 fn play_in_a_window() -> Command {
     let mut midlane = Command::new(env!("CARGO_BIN_EXE_midlane"));
     midlane.args(["play", "--window", "--port", "0"]).stdout(Stdio::null());
+    // Never the settings of whoever runs the tests.
+    midlane.env("MIDLANE_SETTINGS_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("config"));
     midlane
 }
 
@@ -81,21 +88,37 @@ fn assert_fails_with(output: Output, message: &str) {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn the_window_joins_a_match_and_a_key_puts_the_hook_on_cooldown() {
+fn the_mouse_starts_a_match_from_the_menu_and_a_key_puts_a_skill_on_cooldown() {
     let (_turn, xvfb) = (take_turn(), Xvfb::start());
     let mut game = Running(play_in_a_window().env("DISPLAY", &xvfb.display).spawn().unwrap());
-    wait_until("the window is in a match", || {
+    let mut says = |state| {
         assert_eq!(game.0.try_wait().unwrap(), None);
-        xvfb.xdotool(&["search", "--name", "Playing", "windowfocus"])
-    });
+        xvfb.xdotool(&["search", "--name", state, "windowfocus"])
+    };
+    wait_until("the window shows the menu", || says("In the menu"));
 
-    let hook_button = || xvfb.pixel(1115, 505);
-    wait_until("the hook's button is violet", || {
-        matches!(hook_button(), [70..140, 40..100, 130..=255])
+    // The same client offscreen, at the same size, tells where things are.
+    let mut twin = Phone::with(Journey::new(), Join::lan(), [1280, 720], 1.0);
+    let density = twin.0.controls().surface().screen().density();
+    let pixel_at = |at: Vec2| (at * density).to_array().map(|it| it as usize);
+    for label in ["3v3", "Practice"] {
+        twin.see(label);
+        let [x, y] = pixel_at(twin.0.find(label).unwrap().centre()).map(|it| it.to_string());
+        twin.tap(&[label]);
+        let before = xvfb.pixel(1000, 200);
+        assert!(xvfb.xdotool(&["mousemove", &x, &y, "click", "1"]));
+        wait_until("the screen has changed", || xvfb.pixel(1000, 200) != before);
+    }
+    wait_until("the window is in a match", || says("Playing"));
+
+    twin.see("Shop");
+    let [x, y] = pixel_at(twin.button(2) + vec2(14.0, -18.0));
+    wait_until("the cloud's button is sky blue", || {
+        matches!(xvfb.pixel(x, y), [20..70, 100..160, 160..=255])
     });
     wait_until("its cooldown has darkened it", || {
-        assert!(xvfb.xdotool(&["key", "q"]));
-        hook_button()[2] < 90
+        assert!(xvfb.xdotool(&["key", "e"]));
+        xvfb.pixel(x, y)[2] < 130
     });
 }
 

@@ -1,41 +1,53 @@
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use journey_rules::{Cooldowns, Input, Journey};
+use journey_rules::{Contest, Input, Journey, Realm};
 use midlane::client::{Connection, Join, Online};
+use midlane::combat::{Intent, Slot};
 use midlane::math::{Vec2, fx};
-use midlane::server::Server;
-use midlane::sync::RoomOptions;
-use midlane::world::{Seat, Stick};
+use midlane::server::{Server, ServerBuilder};
+use midlane::world::{Seat, Stick, Tick};
 use serde_json::json;
 
 use super::chromium::Page;
-use super::{PATIENCE, take_turn, wait_until};
+use super::{server, short_dungeon, take_turn, wait_until};
 
 /// Places on the phone's screen.
 const THUMB: [i32; 2] = [150, 270];
-const DASH: [i32; 2] = [844 - 180, 390 - 56];
-const HOOK: [i32; 2] = [844 - 124, 390 - 162];
+const DASH: [i32; 2] = [844 - 166, 390 - 114];
+const STAFF: [i32; 2] = [844 - 176, 390 - 42];
 /// The first to join gets the first seat.
 const FIRST: Seat = Seat(0);
 
-fn serve() -> Server<Journey> {
-    let web_dir = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("web");
+static JOURNEY: LazyLock<Journey> = LazyLock::new(Journey::new);
+
+fn web_dir() -> PathBuf {
+    let web_dir = Path::new(env!("CARGO_BIN_EXE_midlane")).parent().unwrap().with_file_name("web");
     assert!(web_dir.join("index.html").is_file(), "run `cargo xtask web` first");
-    // No bot may stand in for a slow page: whatever the hero does, the fingers must have done.
-    let mut options = RoomOptions::default();
-    (options.bot_after, options.hold_input) = (10 * PATIENCE, Duration::from_secs(2));
-    let server = Server::builder(Arc::new(Journey::new())).players(6).room_options(options);
-    server.web_dir(web_dir).port(0).start().unwrap()
+    web_dir
 }
 
-/// A hero's position and cooldowns, as the server has them in its one match.
-fn hero(server: &Server<Journey>, seat: Seat) -> (Vec2, Cooldowns) {
+fn site() -> ServerBuilder<Journey> {
+    server().web_dir(web_dir())
+}
+
+fn serve() -> Server<Journey> {
+    site().start().unwrap()
+}
+
+/// From the menu into a match against bots, as the Monkey King.
+fn practise(page: &mut Page) {
+    page.tap(&["3v3", "Practice"]);
+    page.wait_until_it_is("Playing");
+}
+
+/// A hero's position and when his first two skills are ready, as the server has them in its one match.
+fn hero(server: &Server<Journey>, seat: Seat) -> (Vec2, [u32; 2]) {
     let [room] = server.rooms()[..] else { panic!("the matches are {:?}", server.rooms()) };
     let read = server.inspect(room, |realm| {
         let hero = realm.entities.avatar(seat);
-        (realm.bodies[hero].at, realm.cooldowns[hero])
+        let ready_at_ms = |slot| JOURNEY.codex().readiness(realm, hero, slot, Tick(0), 16).wait_ms;
+        (realm.bodies[hero].at, [Slot::First, Slot::Second].map(|it| ready_at_ms(it)))
     });
     read.expect("the match is still on")
 }
@@ -47,8 +59,14 @@ fn is_connected_over(server: &Server<Journey>, carrier: &str) -> bool {
 fn two_fingers_move_and_cast_over(carrier: &str) {
     let (_turn, server) = (take_turn(), serve());
     let mut page = Page::on_phone(&format!("{}/?carrier={carrier}", server.url()), &[]);
-    page.wait_until_it_is("Playing");
+    practise(&mut page);
     assert!(is_connected_over(&server, carrier), "{}", server.metrics());
+
+    page.tap(&["Quick buy"]);
+    wait_until("a tap has bought something", || {
+        let first = |realm: &Realm| realm.careers[realm.entities.avatar(FIRST)].items[0];
+        !server.inspect(server.rooms()[0], first).unwrap().is_none()
+    });
 
     // The left thumb goes down and stays down.
     page.touch("touchStart", 0, THUMB);
@@ -59,12 +77,12 @@ fn two_fingers_move_and_cast_over(carrier: &str) {
 
     // A tap that reaches the server too late is dropped, so like a person this one tries again.
     let (_, rested) = hero(&server, FIRST);
-    wait_until("a tap has thrown the hook", || {
-        page.touch("touchStart", 1, HOOK);
-        page.touch("touchEnd", 1, HOOK);
-        hero(&server, FIRST).1.hook != rested.hook
+    wait_until("a tap has struck with the staff", || {
+        page.touch("touchStart", 1, STAFF);
+        page.touch("touchEnd", 1, STAFF);
+        hero(&server, FIRST).1[0] != rested[0]
     });
-    assert_eq!(hero(&server, FIRST).1.dash, rested.dash);
+    assert_eq!(hero(&server, FIRST).1[1], rested[1]);
 
     // The hero last faced north, so with the thumb at rest only a drag can turn him east. How far
     // the dash carries him depends on the walls that a slow page has walked him into.
@@ -74,14 +92,44 @@ fn two_fingers_move_and_cast_over(carrier: &str) {
         page.touch("touchMove", 1, [DASH[0] + 70, DASH[1]]);
         page.touch("touchEnd", 1, [DASH[0] + 70, DASH[1]]);
         let facing = server.inspect(server.rooms()[0], |realm| {
-            realm.heroes[realm.entities.avatar(FIRST)].facing.direction()
+            realm.actors[realm.entities.avatar(FIRST)].facing.direction()
         });
-        hero(&server, FIRST).1.dash != rested.dash && facing.unwrap().x > fx!(0.9)
+        hero(&server, FIRST).1[1] != rested[1] && facing.unwrap().x > fx!(0.9)
     });
 
     page.touch("touchMove", 0, [THUMB[0] - 50, THUMB[1] + 50]);
     wait_until("the first thumb still steers", || hero(&server, FIRST).0.y > fx!(0));
     assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_phone_goes_from_the_menu_through_the_queue_to_the_result_and_back() {
+    let (_turn, server) = (take_turn(), site().bundle(short_dungeon(10)).start().unwrap());
+    let mut page = Page::on_phone(&server.url(), &[]);
+    page.see("5v5");
+    page.photograph("browser-home");
+    page.tap(&["Dungeon", "Red Boy", "Play"]);
+    page.see("Play again");
+    page.photograph("browser-result");
+    page.tap(&["Menu"]);
+    page.see("5v5");
+    assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_can_be_installed_and_downloads_under_four_megabytes() {
+    let (_turn, server) = (take_turn(), serve());
+    let mut page = Page::on_phone(&server.url(), &[]);
+    let expected = json!({ "url": format!("{}/manifest.json", server.url()), "faults": [] });
+    assert_eq!(page.ask(json!({ "do": "installability" })), expected);
+
+    let files = std::fs::read_dir(web_dir()).unwrap().map(|file| file.unwrap().path());
+    let sent = files.filter(|file| !file.with_added_extension("gz").exists());
+    let bytes: u64 = sent.map(|file| file.metadata().unwrap().len()).sum();
+    println!("{bytes} bytes");
+    assert!((500_000..4_000_000).contains(&bytes), "{bytes} bytes");
 }
 
 #[test]
@@ -101,11 +149,15 @@ fn two_fingers_move_and_cast_over_websocket() {
 fn a_browser_and_a_native_player_share_a_match() {
     let (_turn, server) = (take_turn(), serve());
     let mut page = Page::on_desktop(&server.url());
-    page.wait_until_it_is("Playing");
+    practise(&mut page);
     page.key("s", true);
 
-    let mut native = Online::new(Journey::new().into(), Join::new(&server.url()).unwrap());
-    let north = Input { stick: Stick::new(Vec2::from_ints(0, -1)), ..Input::default() };
+    let mut native = Online::new(
+        Journey::new().into(),
+        Join::new(&server.url()).unwrap().mode(Contest::OneLane.mode().id()),
+    );
+    let north =
+        Input::from(Intent { stick: Stick::new(Vec2::from_ints(0, -1)), ..Intent::default() });
     wait_until("each hero has gone his own player's way", || {
         native.update(|_, _| north);
         native.status() == Connection::Playing
@@ -120,7 +172,7 @@ fn a_browser_and_a_native_player_share_a_match() {
 fn a_reloaded_page_gets_its_hero_back_and_says_so_when_the_server_is_gone() {
     let (_turn, server) = (take_turn(), serve());
     let mut page = Page::on_desktop(&server.url());
-    page.wait_until_it_is("Playing");
+    practise(&mut page);
     page.ask(json!({ "do": "reload" }));
     page.wait_until_it_is("Playing");
 
