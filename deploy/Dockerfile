@@ -6,7 +6,7 @@ RUN apt-get update \
     && rustup target add wasm32-unknown-unknown
 WORKDIR /source
 COPY . .
-RUN cargo xtask web && cargo build --locked --release --package journey --features agones
+RUN cargo xtask web && cargo build --locked --release --package journey --no-default-features --features agones,mongodb
 
 FROM debian:bookworm-slim
 RUN install --directory --owner 10001 --mode 700 /data

@@ -9,5 +9,8 @@ use midlane::tools::Cli;
 const WEB_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../target/web");
 
 fn main() -> ExitCode {
-    Cli::new(Journey::new()).players(6).web_dir(WEB_DIR).window(journey_client::run).run()
+    let cli = Cli::new(Journey::new()).players(6).web_dir(WEB_DIR);
+    #[cfg(feature = "window")]
+    let cli = cli.window(journey_client::run);
+    cli.run()
 }
