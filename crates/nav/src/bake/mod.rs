@@ -85,8 +85,8 @@ impl Level {
     }
 
     /// Its solid triangles.
-    pub fn triangles(&self) -> &[[Vec3; 3]] {
-        &self.triangles
+    pub fn triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
+        self.triangles.iter().map(|corners| corners.map(Into::into))
     }
 
     /// Finds the ground that units can walk on. A face is ground only from its front: the side from

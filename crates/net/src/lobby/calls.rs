@@ -64,6 +64,12 @@ impl Lobby {
         self.ask("GET", "/v1/me")
     }
 
+    /// The bundle that a new match takes, for [`content`](Self::content). None if the server plays
+    /// with the content that is built into it.
+    pub fn newest_bundle(&self) -> Pending<Option<Download>> {
+        self.ask("GET", "/v1/me/content")
+    }
+
     /// Changes their name.
     pub fn rename(&self, name: &str) -> Pending<Profile> {
         self.send("PUT", "/v1/me/name", &Naming { name: name.into() })

@@ -9,6 +9,7 @@ use midlane_content::Bundle;
 use midlane_link::{Claims, PublicKey};
 use midlane_net::protocol::{Admission, JoinRequest};
 
+use super::access::Me;
 use super::{Lobby, Shared};
 use crate::clock::unix_time;
 use crate::host::{Ask, Berth, Pass};
@@ -43,6 +44,11 @@ pub(super) async fn join(
         content: u64::from_be_bytes(berth.content),
         bundle: berth.bundle,
     }))
+}
+
+/// Lets a menu show what is new, such as a hero, before there is a seat to get it with.
+pub(super) async fn content(State(lobby): Shared, _: Me) -> Answer {
+    reply(&lobby.catalog.current().await?.download())
 }
 
 /// The clients' copy is sealed, and its name is its hash: anyone may have it, and cache it for ever.

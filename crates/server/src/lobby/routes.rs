@@ -29,6 +29,7 @@ fn routes() -> Vec<Route> {
         route("GET", "/v1/leaderboard", accounts::leaderboard),
         route("GET", "/v1/events", events::listen),
         route("GET", "/v1/me", queue::status),
+        route("GET", "/v1/me/content", join::content),
         route("PUT", "/v1/me/name", accounts::rename),
         route("PUT", "/v1/me/password", accounts::set_password),
         route("PUT", "/v1/me/queue", queue::enter),

@@ -120,6 +120,7 @@ fn every_json_route_takes_and_gives_what_is_described() {
         ("DELETE /v1/me/queue", "", me, none()),
         ("POST /v1/me/party/match", "", me, json!({})),
         ("GET /v1/me", "", me, none()),
+        ("GET /v1/me/content", "", me, none()),
         ("DELETE /v1/me/party", "", me, none()),
         ("PUT /v1/me/defence", "", me, json!({ "mode": "raid", "picks": [1, 2] })),
         ("GET /v1/me/defence?mode=raid", "", me, none()),

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use midlane_content::{Files, Legend, Map, Property, PropertyKind, Thing};
+use midlane_content::{Files, Legend, Map, Thing};
 use midlane_math::{Fx, Vec2, fx};
 
 use super::document::{Document, Version};
 use super::draft::Draft;
-use super::mirror::{Symmetry, named_layer};
+use super::grip::Grip;
+use super::mirror::Symmetry;
 use super::piece::{Layer, Piece, Shape};
 use super::survey::Survey;
 
@@ -21,20 +22,13 @@ pub struct Editor {
     pub(super) survey: Survey,
     /// What is shown while a drag or a field's edit goes on, to be committed as one edit.
     preview: Option<Version>,
-    grip: Option<Grip>,
+    pub(super) grip: Option<Grip>,
     pub(super) selected: Option<usize>,
     /// The grid that points snap to; zero for none.
     pub snap_m: Fx,
     /// If set, each edit is also made to the piece's twin on the other side.
     pub symmetry: Option<Symmetry>,
     pub(super) message: String,
-}
-
-/// What the pointer holds of the selected piece.
-#[derive(Clone, Copy)]
-pub(super) enum Grip {
-    Corner(usize),
-    Whole { from: Vec2 },
 }
 
 impl Editor {
@@ -105,42 +99,6 @@ impl Editor {
         self.add(Piece::Thing(thing));
     }
 
-    /// Takes hold of a corner of the selection within `reach_m` of `at`, or else selects and takes
-    /// hold of what is there.
-    pub fn press(&mut self, at: Vec2, reach_m: Fx) {
-        self.release();
-        if self.corner_near(at, reach_m).is_none() {
-            self.selected = self.under(at, reach_m).first().copied();
-        }
-        let corner = self.corner_near(at, reach_m);
-        self.grip = self.selected.map(|_| corner.map_or(Grip::Whole { from: at }, Grip::Corner));
-    }
-
-    /// Selects what is at `at`. Of things that stand on one spot, each call selects the next.
-    pub fn select_next(&mut self, at: Vec2, reach_m: Fx) {
-        self.release();
-        let under = self.under(at, reach_m);
-        let is_thing = |index: &&usize| self.settled().pieces()[**index].thing().is_some();
-        let later =
-            under.iter().filter(is_thing).skip_while(|&&it| Some(it) != self.selected).nth(1);
-        self.selected = later.or(under.first()).copied();
-    }
-
-    /// Moves what is held.
-    pub fn drag(&mut self, to: Vec2) {
-        match self.grip {
-            Some(Grip::Corner(corner)) => {
-                let to = self.snap(to);
-                self.change(|piece| piece.points_mut()[corner] = to);
-            }
-            Some(Grip::Whole { from }) => {
-                let by = self.snap(to - from);
-                self.change(|piece| piece.points_mut().iter_mut().for_each(|point| *point += by));
-            }
-            None => {}
-        }
-    }
-
     /// Changes the selection from what it was at the last [`release`](Self::release).
     pub fn change(&mut self, change: impl FnOnce(&mut Piece)) {
         let Some(index) = self.selected else { return };
@@ -159,18 +117,6 @@ impl Editor {
         if self.preview.take().is_some_and(|version| self.document.commit(version)) {
             self.keep_safe();
         }
-    }
-
-    /// Removes the selection's corner near `at` if there is one, or else adds one to its nearest edge.
-    pub fn toggle_corner(&mut self, at: Vec2, reach_m: Fx) {
-        self.release();
-        let (corner, point) = (self.corner_near(at, reach_m), self.snap(at));
-        self.change(|piece| match (piece, corner) {
-            (Piece::Shape(shape), Some(corner)) => _ = shape.points.remove(corner),
-            (Piece::Shape(shape), None) => shape.points.insert(shape.nearest_edge(at).1 + 1, point),
-            _ => {}
-        });
-        self.release();
     }
 
     /// Removes the selection.
@@ -232,67 +178,9 @@ impl Editor {
         Vec2::new(snap(point.x), snap(point.y))
     }
 
-    /// The names that a property may hold; none if it is not a choice of names.
-    pub(super) fn choices(&self, kind: &PropertyKind) -> Option<Vec<String>> {
-        let is_model = |path: &&str| path.ends_with(".glb") || path.ends_with(".gltf");
-        Some(match kind {
-            PropertyKind::OneOf(names) => names.clone(),
-            PropertyKind::Model => self.files.paths().filter(is_model).map(Into::into).collect(),
-            _ => {
-                self.settled().shapes(named_layer(kind)?).map(|shape| shape.name.clone()).collect()
-            }
-        })
-    }
-
-    pub(super) fn first_value(&self, kind: &PropertyKind, at: Vec2) -> Option<Property> {
-        Some(match kind {
-            PropertyKind::Flag => Property::Flag(false),
-            PropertyKind::Number { usual } => Property::Number(*usual),
-            PropertyKind::Whole(range) => Property::Number(Fx::from_int((*range.start()).into())),
-            PropertyKind::Text => Property::Text(String::new()),
-            PropertyKind::Lane => {
-                let nearest =
-                    self.settled().shapes(Layer::Lane).min_by_key(|it| it.nearest_edge(at));
-                Property::Text(nearest?.name.clone())
-            }
-            PropertyKind::Gate => return None,
-            _ => Property::Text(self.choices(kind)?.into_iter().next()?),
-        })
-    }
-
     /// The draft as of the last whole edit.
-    fn settled(&self) -> &Draft {
+    pub(super) fn settled(&self) -> &Draft {
         &self.document.now().draft
-    }
-
-    /// The pieces that a press at `at` may mean, the likeliest first.
-    fn under(&self, at: Vec2, reach_m: Fx) -> Vec<usize> {
-        let claims = self.settled().pieces().iter().map(|piece| piece.claim(at, reach_m));
-        let mut found: Vec<_> =
-            claims.zip(0..).filter_map(|(it, index)| Some((it?, index))).collect();
-        found.sort();
-        found.into_iter().map(|(_, index)| index).collect()
-    }
-
-    fn corner_near(&self, at: Vec2, reach_m: Fx) -> Option<usize> {
-        let distances = self.selection()?.points().iter().map(|corner| corner.distance(at));
-        distances.zip(0..).min().filter(|&(distance_m, _)| distance_m <= reach_m).map(|(_, it)| it)
-    }
-
-    /// Things keep the lane or the gate that they name.
-    fn follow_renaming(&self, draft: &mut Draft, index: usize) {
-        let new = draft.pieces()[index].shape().map(|shape| shape.name.clone());
-        let Some((old, new)) = self.settled().pieces()[index].shape().zip(new) else { return };
-        for piece in draft.pieces_mut() {
-            let Piece::Thing(thing) = piece else { continue };
-            for (name, kind) in self.legend.find(&thing.kind).map_or(&[][..], |it| &it.properties) {
-                if let Some(Property::Text(named)) = thing.properties.get_mut(name)
-                    && (named_layer(kind), &*named) == (Some(old.layer), &old.name)
-                {
-                    named.clone_from(&new);
-                }
-            }
-        }
     }
 
     fn add(&mut self, piece: Piece) {

@@ -6,12 +6,14 @@
 mod document;
 mod draft;
 mod editor;
+mod grip;
 mod mirror;
 mod piece;
 mod probe;
 mod survey;
 mod trial;
 mod ui;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

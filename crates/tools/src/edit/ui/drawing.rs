@@ -52,8 +52,7 @@ impl Shapes {
             };
             let level = files.bytes(path).ok().and_then(|bytes| Level::read(bytes, open).ok());
             let triangles = level.iter().flat_map(Level::triangles);
-            let mut triangles: Vec<_> =
-                triangles.map(|it| it.map(|corner| Vec3::from_f32(corner.into()))).collect();
+            let mut triangles: Vec<_> = triangles.map(|it| it.map(Vec3::from_f32)).collect();
             triangles.sort_by_key(|corners| corners.iter().map(|corner| corner.y).max());
             triangles.split_off(triangles.len().saturating_sub(MOST_TRIANGLES))
         })

@@ -5,6 +5,7 @@ mod defence;
 mod friends;
 mod heroes;
 mod home;
+mod offer;
 mod records;
 mod settings;
 mod waiting;
@@ -19,6 +20,7 @@ use midlane::render::glam::vec2;
 use self::account::Account;
 use self::defence::Defence;
 use self::friends::Friends;
+use self::offer::Offer;
 use self::records::{History, Ranks};
 use crate::icons::signs;
 use crate::palette::{GOLD, INK};
@@ -36,7 +38,11 @@ enum Dialog {
 }
 
 pub(crate) struct Menu {
+    /// What a match is started with. One on a server then fetches the content that it needs.
+    own: Arc<Journey>,
+    /// What is shown.
     journey: Arc<Journey>,
+    offer: Offer,
     /// The server that the client was started with, if any.
     given: Join,
     /// The server in use, with none of the player's choices yet.
@@ -56,7 +62,9 @@ pub(crate) struct Menu {
 impl Menu {
     pub(crate) fn new(journey: Arc<Journey>, join: Join, store: Settings) -> Self {
         let mut menu = Self {
+            own: journey.clone(),
             journey,
+            offer: Offer::default(),
             given: join.clone(),
             join,
             account: None,
@@ -79,6 +87,7 @@ impl Menu {
         if self.account.as_ref().map(Account::address) != self.join.lobby().map(ToString::to_string)
         {
             let name = self.preferences.name.trim();
+            (self.journey, self.offer) = (self.own.clone(), Offer::default());
             self.account = self.join.lobby().map(|it| Account::new(it.clone(), &self.store, name));
         }
     }
@@ -113,7 +122,7 @@ impl Menu {
             join = join.account(token);
         }
         self.dialog = None;
-        frame.start(Online::new(self.journey.clone(), join));
+        frame.start(Online::new(self.own.clone(), join));
     }
 
     /// Called as a match begins: whoever leaves it comes back to the home screen.
@@ -121,8 +130,9 @@ impl Menu {
         (self.contest, self.dialog, self.waiting_since_s) = (None, None, None);
     }
 
-    /// Called once a match has been left, when the rating may have changed.
+    /// Called once a match has been left, when the rating and the content may have changed.
     pub(crate) fn leave_match(&mut self) {
+        self.offer = Offer::default();
         if let Some(account) = &mut self.account {
             account.refresh(self.preferences.name.trim());
         }
@@ -131,6 +141,10 @@ impl Menu {
     pub(crate) fn draw(&mut self, frame: &mut Frame<'_, Journey>, stage: &mut Stage) {
         if let Some(account) = &mut self.account {
             account.update(&mut self.store, self.preferences.name.trim());
+            if let Some(offered) = account.lobby().and_then(|it| self.offer.update(&it, &self.own))
+            {
+                self.journey = offered;
+            }
         }
         let time_s = frame.time_s();
         stage.draw_showcase(frame, &self.journey, self.hero(), -0.48, time_s);

@@ -12,13 +12,13 @@ use serde_json::Value;
 const MIDLANE: &str = env!("CARGO_BIN_EXE_midlane");
 
 /// A `midlane` process that is killed when dropped.
-struct Process {
+pub(crate) struct Process {
     child: Child,
     notes: BufReader<ChildStderr>,
 }
 
 impl Process {
-    fn start(arguments: &str) -> Self {
+    pub(crate) fn start(arguments: &str) -> Self {
         Self::spawn(Command::new(MIDLANE), arguments)
     }
 
@@ -39,7 +39,7 @@ impl Process {
 
     /// Waits for a line of standard error that has `text`, and gives the rest of that line.
     #[track_caller]
-    fn says(&mut self, text: &str) -> String {
+    pub(crate) fn says(&mut self, text: &str) -> String {
         let mut said = String::new();
         while self.notes.read_line(&mut said).unwrap() > 0 {
             if let Some((_, rest)) = said.split_once(text) {

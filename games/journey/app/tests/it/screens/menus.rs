@@ -6,7 +6,7 @@ use midlane::render::glam::vec2;
 use midlane::touch::Phase;
 
 use super::phone::{PHONE_PT, Phone};
-use super::{server, short_dungeon, without_stand_ins};
+use super::{bundle_of, server, short_dungeon, without_stand_ins};
 
 fn practise(mode: &str, hero: &str) -> Phone {
     let mut phone = Phone::new(Join::lan().room_options(without_stand_ins()));
@@ -131,14 +131,15 @@ fn a_raid_is_fought_against_the_team_that_another_has_stored() {
 }
 
 #[test]
-fn a_hero_who_is_only_content_can_be_chosen_and_played() {
+fn a_hero_who_is_only_the_servers_content_can_be_chosen_and_played() {
     let mut files = Journey::built_in();
     for ending in ["toml", "rhai"] {
         let text = files.text(&format!("heroes/sanzang.{ending}")).unwrap();
         let text = text.replace("Tang Sanzang", "Guanyin").replace("temple_lantern", "lamp");
         files.insert(&format!("heroes/guanyin.{ending}"), text).unwrap();
     }
-    let mut phone = Phone::with(Journey::load(files).unwrap(), Join::lan(), PHONE_PT, 1.0);
+    let server = server().bundle(bundle_of(&files)).start().unwrap();
+    let mut phone = Phone::new(Join::new(&server.url()).unwrap());
     phone.tap(&["3v3", "Guanyin", "Practice"]);
     phone.see("Shop");
     assert_eq!(phone.hero_name(), "guanyin");

@@ -4,6 +4,7 @@ mod chromium;
 mod menus;
 mod native;
 mod phone;
+mod rooms;
 mod tour;
 mod web;
 
@@ -12,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use journey_rules::Journey;
-use midlane::content::{Bundle, PublisherKey};
+use midlane::content::{Bundle, Files, PublisherKey};
 use midlane::server::{Server, ServerBuilder};
 use midlane::sync::RoomOptions;
 use midlane::world::Game;
@@ -55,8 +56,12 @@ fn short_dungeon(limit_s: u32) -> Bundle {
     let (before, line) = tuning.split_once("\ndungeon = ").unwrap();
     let short = format!("{{ level = 4, gold = 700, limit_s = {limit_s}, shop_anywhere = true }}");
     files.insert("tuning.toml", format!("{before}\ndungeon = {short} # {line}")).unwrap();
+    bundle_of(&files)
+}
+
+fn bundle_of(files: &Files) -> Bundle {
     let for_clients = Journey::load(files.clone()).unwrap().client_files().unwrap();
-    Bundle::pack(&files, &for_clients, &PublisherKey::from_seed([7; 32]))
+    Bundle::pack(files, &for_clients, &PublisherKey::from_seed([7; 32]))
 }
 
 /// Where a test leaves a picture for people to look at.

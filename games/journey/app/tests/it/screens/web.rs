@@ -21,7 +21,7 @@ const FIRST: Seat = Seat(0);
 
 static JOURNEY: LazyLock<Journey> = LazyLock::new(Journey::new);
 
-fn web_dir() -> PathBuf {
+pub(super) fn web_dir() -> PathBuf {
     let web_dir = Path::new(env!("CARGO_BIN_EXE_midlane")).parent().unwrap().with_file_name("web");
     assert!(web_dir.join("index.html").is_file(), "run `cargo xtask web` first");
     web_dir
@@ -31,7 +31,7 @@ fn site() -> ServerBuilder<Journey> {
     server().web_dir(web_dir())
 }
 
-fn serve() -> Server<Journey> {
+pub(super) fn serve() -> Server<Journey> {
     site().start().unwrap()
 }
 

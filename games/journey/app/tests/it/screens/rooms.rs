@@ -1,0 +1,51 @@
+//! Browsers among peers.
+
+use journey_rules::Journey;
+use midlane::client::{Connection, Join, Online};
+use serde_json::json;
+
+use super::chromium::Page;
+use super::web::{serve, web_dir};
+use super::{take_turn, wait_until};
+use crate::peers::Process;
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_browser_hosts_until_its_tab_is_hidden_and_then_its_guest_does() {
+    let (_turn, server, code) = (take_turn(), serve(), "7KQ2-M9XD4T");
+    let asked = format!("{}/?host=relayed-host&seats=2&start=2#room={code}", server.url());
+    let mut page = Page::on_desktop(&asked);
+    page.see(&format!("Room {code}"));
+
+    let join = Join::new(&server.url()).unwrap().room(code).unwrap();
+    let mut guest = Online::new(Journey::new().into(), join);
+    // Plays for half a second more, under a host who is or is not the guest itself.
+    let mut play = |what, is_hosting| {
+        let mut since = None;
+        wait_until(what, || {
+            guest.autoplay();
+            let Some(session) = guest.session() else { return false };
+            let me = session.mesh().and_then(|mesh| mesh.me());
+            let holds = guest.status() == Connection::Playing
+                && session.host().is_some_and(|host| (Some(host) == me) == is_hosting);
+            let tick = guest.tick().filter(|_| holds);
+            tick.is_some_and(|tick| tick.0 > *since.get_or_insert(tick.0) + 30)
+        });
+    };
+    play("the page hosts", false);
+    page.ask(json!({ "do": "hide" }));
+    play("the guest has taken over", true);
+    assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_browser_joins_a_native_host_by_the_link_in_its_qr_code() {
+    let _turn = take_turn();
+    let flags = format!("--web --web-dir {} --players 2 --json", web_dir().display());
+    let mut host = Process::start(&format!("host {flags}"));
+    let mut page = Page::on_phone(&host.says("In a browser: "), &[]);
+    page.wait_until_it_is("Playing");
+    page.see("Shop");
+    assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
+}
