@@ -27,6 +27,7 @@ pub struct Config {
     pub(crate) max_bulk_bytes: Option<usize>,
     pub(crate) max_connections: usize,
     pub(crate) rate_cap_bytes_per_s: u32,
+    pub(crate) burst_bytes: usize,
     pub(crate) proves_addresses: bool,
 }
 
@@ -41,6 +42,7 @@ impl Config {
             max_bulk_bytes: None,
             max_connections: MAX_CONNECTIONS,
             rate_cap_bytes_per_s: 1 << 20,
+            burst_bytes: 0,
             proves_addresses: true,
         }
     }
@@ -86,6 +88,14 @@ impl Config {
     #[must_use]
     pub fn rate_cap_bytes_per_s(mut self, rate: u32) -> Self {
         self.rate_cap_bytes_per_s = rate.max(MIN_RATE_BYTES_PER_S);
+        self
+    }
+
+    /// How much of a large message leaves at once after a quiet second, like TCP's first window. It
+    /// saves round trips, and delays all else on a thin link. Default: none.
+    #[must_use]
+    pub fn burst_bytes(mut self, bytes: usize) -> Self {
+        self.burst_bytes = bytes;
         self
     }
 

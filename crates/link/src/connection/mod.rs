@@ -115,7 +115,7 @@ impl Connection {
             flight: Flight::default(),
             rtt: RoundTrip::new(rtt_guess),
             loss: Loss::new(),
-            throttle: Throttle::new(now, config.rate_cap_bytes_per_s),
+            throttle: Throttle::new(now, config.rate_cap_bytes_per_s, config.burst_bytes),
             probe_at: None,
             probe_from: 0,
             challenge: None,

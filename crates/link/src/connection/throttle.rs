@@ -21,6 +21,8 @@ const BURST: Duration = Duration::from_millis(40);
 const BASE_PERIOD: Duration = Duration::from_secs(15);
 /// The shortest time over which the rate is judged.
 const MIN_ROUND: Duration = Duration::from_millis(200);
+/// The time without a large message after which the next may start with a burst.
+const QUIET: Duration = Duration::from_secs(1);
 const MIN_WINDOW_BYTES: usize = MAX_DATAGRAM_BYTES;
 const MAX_WINDOW_BYTES: usize = 256 * MAX_DATAGRAM_BYTES;
 
@@ -47,7 +49,11 @@ pub(super) struct Throttle {
     pub(super) delivered_bytes_per_s: u32,
     bucket: Bucket,
     /// The most bytes of large messages in flight.
-    pub(super) window_bytes: usize,
+    window_bytes: usize,
+    /// What may pass the window and the pacer, what is left of that, and when it is whole again.
+    burst_bytes: usize,
+    burst_left_bytes: usize,
+    quiet_at: Duration,
     /// Spreads the window over the round trip.
     pacer: Bucket,
     /// The least round trip in this period and in the one before.
@@ -63,13 +69,16 @@ pub(super) struct Throttle {
 }
 
 impl Throttle {
-    pub(super) fn new(now: Duration, cap_bytes_per_s: u32) -> Self {
+    pub(super) fn new(now: Duration, cap_bytes_per_s: u32, burst_bytes: usize) -> Self {
         Self {
             cap_bytes_per_s,
             rate_bytes_per_s: cap_bytes_per_s,
             delivered_bytes_per_s: 0,
             bucket: Bucket::default(),
             window_bytes: 2 * MIN_WINDOW_BYTES,
+            burst_bytes,
+            burst_left_bytes: 0,
+            quiet_at: now,
             pacer: Bucket::default(),
             base_rtt: [Duration::MAX; 2],
             base_since: now,
@@ -83,12 +92,17 @@ impl Throttle {
 
     /// Forgets the path, for a new one.
     pub(super) fn reset(&mut self, now: Duration) {
-        *self = Self::new(now, self.cap_bytes_per_s);
+        *self = Self::new(now, self.cap_bytes_per_s, self.burst_bytes);
     }
 
     /// When the next packet may leave.
     pub(super) fn open_at(&self) -> Duration {
         self.bucket.open_at(BURST)
+    }
+
+    /// Whether another piece of a large message may follow those in flight.
+    pub(super) fn admits(&self, in_flight_bytes: usize) -> bool {
+        in_flight_bytes < self.window_bytes || self.burst_left_bytes > 0
     }
 
     /// When the next piece of a large message may leave.
@@ -132,9 +146,15 @@ impl Throttle {
         in_flight_bytes: usize,
         rtt: &RoundTrip,
     ) -> usize {
-        // A little faster than a window a round trip, so that pacing is never what limits it.
-        let share = (MAX_DATAGRAM_BYTES * 800 / self.window_bytes) as u32;
-        self.pacer.spend(now, rtt.smoothed * share / 1000);
+        if now >= core::mem::replace(&mut self.quiet_at, now + QUIET) {
+            self.burst_left_bytes = self.burst_bytes;
+        }
+        self.burst_left_bytes = self.burst_left_bytes.saturating_sub(MAX_DATAGRAM_BYTES);
+        if self.burst_left_bytes == 0 {
+            // A little faster than a window a round trip, so that pacing is never what limits it.
+            let share = (MAX_DATAGRAM_BYTES * 800 / self.window_bytes) as u32;
+            self.pacer.spend(now, rtt.smoothed * share / 1000);
+        }
         self.window_bytes.min(2 * (in_flight_bytes + MAX_DATAGRAM_BYTES))
     }
 

@@ -96,7 +96,7 @@ impl Connection {
 
     /// When a large piece can next leave, or the window has to be looked at again.
     fn large_at(&self, survey: &Survey) -> Duration {
-        let open = survey.large_waits && survey.large_in_flight_bytes < self.throttle.window_bytes;
+        let open = survey.large_waits && self.throttle.admits(survey.large_in_flight_bytes);
         if open { self.throttle.open_for_large_at() } else { survey.large_overdue_at }
     }
 

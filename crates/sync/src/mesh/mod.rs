@@ -40,7 +40,7 @@ use core::net::SocketAddr;
 use core::time::Duration;
 use std::collections::VecDeque;
 
-use midlane_link::limits::MAX_RELIABLE_BYTES;
+use midlane_link::limits::{MAX_DATAGRAM_BYTES, MAX_RELIABLE_BYTES};
 use midlane_link::{Address, Channel, Client, Config, Seeds, SendError, Server, Stats};
 
 pub use self::code::{BadRoomCode, RoomCode};
@@ -64,6 +64,8 @@ const DIAL_TIMEOUT: Duration = Duration::from_secs(90);
 /// How long a member that leaves keeps its relay, for its last words to the others.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 const BULK_BYTES: usize = 16 << 20;
+/// Sixteen datagrams, so that most games' snapshots reach a newcomer in one trip.
+const BURST_BYTES: usize = 16 * MAX_DATAGRAM_BYTES;
 /// The most that a link's header, tag, acknowledgement and framing take of a datagram.
 const LINK_OVERHEAD_BYTES: usize = 46;
 
@@ -188,6 +190,7 @@ impl Mesh {
         let config = config
             .max_datagram_bytes(DATAGRAM_BYTES)
             .max_bulk_bytes(BULK_BYTES)
+            .burst_bytes(BURST_BYTES)
             .max_connections(MOST_MEMBERS)
             .connect_timeout(DIAL_TIMEOUT)
             .prove_addresses(false);

@@ -16,9 +16,6 @@ use crate::{
 const PIECE: u8 = 30;
 const LAST_PIECE: u8 = 31;
 const FOREIGN: u8 = 128;
-/// A link lets messages of several datagrams out slowly at first, which would cost a newcomer round
-/// trips. So, like TCP's first window, the first pieces are a datagram each.
-const FIRST_PIECES: (usize, usize) = (14, 900);
 const PIECE_BYTES: usize = 64 << 10;
 /// The most that waits for one link. A member so far behind has long been dropped.
 const MOST_WAITING: usize = 4096;
@@ -56,7 +53,16 @@ impl<I: State> Post<I> {
             if contact.waiting.len() >= MOST_WAITING {
                 continue;
             }
-            contact.queue(&bytes);
+            if bytes.len() <= PIECE_BYTES {
+                contact.waiting.push_back(bytes.clone());
+            } else {
+                let last = (bytes.len() - 1) / PIECE_BYTES;
+                contact.waiting.extend(bytes.chunks(PIECE_BYTES).enumerate().map(
+                    |(nth, piece)| {
+                        [&[if nth == last { LAST_PIECE } else { PIECE }], piece].concat()
+                    },
+                ));
+            }
             contact.flush(member, &mut self.mesh);
         }
     }
@@ -113,19 +119,6 @@ impl<I: State> Post<I> {
 }
 
 impl Contact {
-    fn queue(&mut self, message: &[u8]) {
-        let (count, small) = FIRST_PIECES;
-        if message.len() <= small {
-            return self.waiting.push_back(message.into());
-        }
-        let (first, rest) = message.split_at(message.len().min(count * small));
-        let mut pieces = first.chunks(small).chain(rest.chunks(PIECE_BYTES)).peekable();
-        while let Some(piece) = pieces.next() {
-            let kind = if pieces.peek().is_some() { PIECE } else { LAST_PIECE };
-            self.waiting.push_back([&[kind], piece].concat());
-        }
-    }
-
     fn flush(&mut self, to: Member, mesh: &mut Mesh) {
         let mut is_taken = |bytes: &mut Vec<u8>| mesh.send(to, Channel::Ordered, bytes).is_ok();
         while self.waiting.pop_front_if(&mut is_taken).is_some() {}
