@@ -44,6 +44,7 @@ use clap::{Parser, Subcommand};
 use failure::Failure;
 use logs::Logs;
 use midlane_client::Online;
+pub use midlane_sweep::{CountingAllocator, Invariant, is_on_mesh};
 use midlane_world::Game;
 
 #[derive(Parser)]
@@ -99,6 +100,8 @@ pub struct Cli<G: Game> {
     game: Arc<G>,
     /// Where the content came from, if it is not the game's own.
     source: Option<content::Source>,
+    content_path: Option<PathBuf>,
+    invariant: Invariant<G>,
     players: u32,
     web_dir: Option<PathBuf>,
     window: Option<Window<G>>,
@@ -107,7 +110,15 @@ pub struct Cli<G: Game> {
 impl<G: Game> Cli<G> {
     /// The command line for `game`: two players a match, no web client and no window.
     pub fn new(game: G) -> Self {
-        Self { game: Arc::new(game), source: None, players: 2, web_dir: None, window: None }
+        Self {
+            game: Arc::new(game),
+            source: None,
+            content_path: None,
+            invariant: |_, _| Ok(()),
+            players: 2,
+            web_dir: None,
+            window: None,
+        }
     }
 
     /// The seats in a match of `play` and `serve`, unless `--players` says otherwise.
@@ -118,6 +129,11 @@ impl<G: Game> Cli<G> {
     /// The folder of the built web client, unless `--web-dir` says otherwise.
     pub fn web_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self { web_dir: Some(folder.into()), ..self }
+    }
+
+    /// What `lab --sweep` checks of the game's worlds, such as that each unit [`is_on_mesh`].
+    pub fn invariant(self, invariant: Invariant<G>) -> Self {
+        Self { invariant, ..self }
     }
 
     /// What `play --window` calls, on the main thread, to play until the window is closed.
@@ -144,7 +160,7 @@ impl<G: Game> Cli<G> {
     fn with_content(self, path: Option<PathBuf>) -> Result<Self, Failure> {
         let Some(path) = path else { return Ok(self) };
         let (game, source) = content::Source::open(&*self.game, &path)?;
-        Ok(Self { game: Arc::new(game), source: Some(source), ..self })
+        Ok(Self { game: Arc::new(game), source: Some(source), content_path: Some(path), ..self })
     }
 
     fn dispatch(self, command: Command) -> Result<(), Failure> {
@@ -156,7 +172,7 @@ impl<G: Game> Cli<G> {
             Command::Host(options) => options.run(self),
             Command::Join(options) => options.run(self),
             Command::Games(options) => options.run::<G>(),
-            Command::Lab(options) => lab::run(self.game, options),
+            Command::Lab(options) => lab::run(self, options),
             Command::Replay(command) => replay::run(self, command),
             Command::Content(command) => content::run(&*self.game, command),
             #[cfg(feature = "editor")]

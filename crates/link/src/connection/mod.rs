@@ -193,7 +193,7 @@ impl Connection {
     /// Forgets what was learnt of the old path.
     pub(crate) fn start_new_path(&mut self, now: Duration) {
         self.throttle.reset(now);
-        self.rtt = RoundTrip::new(self.rtt.smoothed);
+        self.rtt.start_new_path();
         self.probe();
     }
 

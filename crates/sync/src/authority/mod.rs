@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// How far behind its schedule a server may be and still catch up. Beyond it, the time is lost.
-const MOST_BEHIND: Micros = 1000 * MS;
+pub(crate) const MOST_BEHIND: Micros = 1000 * MS;
 /// The most by which a fair client's buffers, of inputs and of snapshots, add to its round trip
 /// in its view delay, in snapshot intervals and in ticks.
 const FAIR_BUFFERS: (u32, u32) = (3, 3);

@@ -1,6 +1,6 @@
 //! One player's machine, which may sleep, or die.
 
-use core::time::Duration;
+use core::{cell::OnceCell, net::SocketAddr, time::Duration};
 
 use midlane_link::{
     Address,
@@ -8,7 +8,7 @@ use midlane_link::{
 };
 use midlane_world::{Game, Tick};
 
-use super::{HUB, address};
+use super::{HUB, address, clock::Clock};
 use crate::{Session, mesh::Mesh};
 
 /// How many datagrams a sleeping device's socket holds.
@@ -18,7 +18,10 @@ type Script<G> = Box<dyn FnMut(&<G as Game>::World, Tick) -> <G as Game>::Input>
 
 pub(super) struct Device<G: Game> {
     pub(super) host: Host,
+    pub(super) address: SocketAddr,
     pub(super) session: Session<G>,
+    /// The session's next wake, until anything changes it. Asking is most of a lab's work.
+    wake: OnceCell<Option<Duration>>,
     /// None if the game's bot plays.
     pub(super) script: Option<Script<G>>,
     /// Until then it does nothing, and what is sent to it waits in `buffered` or is lost.
@@ -26,10 +29,9 @@ pub(super) struct Device<G: Game> {
     buffered: Vec<(Address, Vec<u8>)>,
     /// Until then nothing waits either.
     pub(super) suspended_until: Duration,
-    /// How far its clock is behind the lab's, from standing still.
-    pub(super) behind: Duration,
+    pub(super) clock: Clock,
     /// Whether something has happened to it that its session's timers know nothing of.
-    pub(super) is_roused: bool,
+    is_roused: bool,
     pub(super) is_dead: bool,
     /// What it has recorded.
     pub(super) replay: Vec<u8>,
@@ -39,12 +41,14 @@ impl<G: Game> Device<G> {
     pub(super) fn new(host: Host, session: Session<G>) -> Self {
         Self {
             host,
+            address: address(host.index()),
             session,
+            wake: OnceCell::new(),
             script: None,
             asleep_until: Duration::ZERO,
             buffered: Vec::new(),
             suspended_until: Duration::ZERO,
-            behind: Duration::ZERO,
+            clock: Clock::new(),
             is_roused: false,
             is_dead: false,
             replay: Vec::new(),
@@ -55,13 +59,15 @@ impl<G: Game> Device<G> {
         let wake = match self.is_roused {
             _ if self.is_dead => return None,
             true => Duration::ZERO,
-            false => self.session.next_wake()?,
+            false => (*self.wake.get_or_init(|| self.session.next_wake()))?,
         };
-        Some((wake + self.behind).max(self.asleep_until))
+        Some(self.clock.lab_time(wake).max(self.asleep_until))
     }
 
-    pub(super) fn clock(&self, lab_time: Duration) -> Duration {
-        lab_time.saturating_sub(self.behind)
+    /// Notes that the session has been changed from outside.
+    pub(super) fn rouse(&mut self) {
+        self.wake.take();
+        self.is_roused |= self.session.mesh().is_some();
     }
 
     pub(super) fn snapshots(&self) -> Option<u64> {
@@ -70,8 +76,8 @@ impl<G: Game> Device<G> {
 
     pub(super) fn receive(&mut self, lab_time: Duration, from: Address, datagram: &[u8]) {
         if self.asleep_until <= lab_time && self.buffered.is_empty() && !self.is_dead {
-            self.handle(self.clock(lab_time), from, datagram);
-            self.is_roused |= self.session.mesh().is_some();
+            self.handle(self.clock.read(lab_time), from, datagram);
+            self.rouse();
         } else if self.suspended_until <= lab_time && self.buffered.len() < BUFFERED_DATAGRAMS {
             self.buffered.push((from, datagram.into()));
             self.is_roused = true;
@@ -79,8 +85,8 @@ impl<G: Game> Device<G> {
     }
 
     pub(super) fn run(&mut self, lab_time: Duration, network: &mut Network) {
-        let now = self.clock(lab_time);
-        self.is_roused = false;
+        let now = self.clock.read(lab_time);
+        (self.wake, self.is_roused) = (OnceCell::new(), false);
         for (from, datagram) in core::mem::take(&mut self.buffered) {
             self.handle(now, from, &datagram);
         }

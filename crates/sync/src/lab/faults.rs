@@ -1,11 +1,11 @@
 //! What a test may do to a lab's players.
 
-use core::time::Duration;
+use core::{net::SocketAddr, time::Duration};
 
 use midlane_link::sim::Conditions;
 use midlane_world::Game;
 
-use super::{Lab, Player};
+use super::{Device, Lab, Player};
 
 impl<G: Game> Lab<G> {
     /// Changes `player`'s link, for what it sends and for what it receives. Between two peers a
@@ -23,7 +23,23 @@ impl<G: Game> Lab<G> {
     pub fn suspend(&mut self, player: Player, span: Duration) {
         self.sleep(player, span);
         self.devices[player.0].suspended_until = self.now + span;
-        self.devices[player.0].behind += span;
+        self.devices[player.0].clock.stop(self.now, span);
+    }
+
+    /// From now on `player`'s clock gains `ppm` millionths on true time, up to a half either way.
+    pub fn drift(&mut self, player: Player, ppm: i32) {
+        self.devices[player.0].clock.drift(self.now, ppm);
+    }
+
+    /// Gives `player` a new address, as a NAT may, and loses what is on its way to the old one. The
+    /// session is not [told](crate::Session::path_changed).
+    pub fn change_address(&mut self, player: Player) {
+        let Device { host, address, .. } = &mut self.devices[player.0];
+        if let SocketAddr::V4(address) = address {
+            let [a, b, c, last] = address.ip().octets();
+            address.set_ip([a, b, c, last.wrapping_add(1)].into());
+        }
+        self.network.set_address(*host, (*address).into());
     }
 
     /// Stops `player`'s device for good, with no word to anyone. To leave in good order,

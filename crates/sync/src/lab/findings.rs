@@ -77,7 +77,7 @@ impl<G: Game> Lab<G> {
         let next = self.server().tick() + 1;
         let server_lead = micros(self.now) - micros(server.room().0.next_wake());
         let device = &self.devices[player.0];
-        let lead = device.session.replica()?.lead_over(next, device.clock(self.now))?;
+        let lead = device.session.replica()?.lead_over(next, device.clock.read(self.now))?;
         Some(duration(lead - server_lead))
     }
 

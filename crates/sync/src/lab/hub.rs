@@ -10,8 +10,8 @@ use midlane_link::{
 use midlane_math::Rng;
 use midlane_world::{Game, Seat, Setup};
 
-use super::{HUB, address, seed};
-use crate::{Node, Relay, Room, RoomOptions, link_config};
+use super::{HUB, Plan, address, seed};
+use crate::{Node, Relay, Room, link_config};
 
 const ROOM: u64 = 1;
 
@@ -72,11 +72,11 @@ impl<G: Game> Hub<G> {
 }
 
 impl<G: Game> Dedicated<G> {
-    pub(super) fn new(game: &Arc<G>, setup: Setup, options: RoomOptions, rng: &mut Rng) -> Self {
+    pub(super) fn new(game: &Arc<G>, setup: Setup, plan: &Plan, rng: &mut Rng) -> Self {
         let (issuer, key) = (Issuer::from_seed(seed(rng)), SecretKey::from_seed(seed(rng)));
         let link = Server::new(link_config(&**game), key.clone(), issuer.key(), seed(rng));
         let mut node = Node::new(game.clone(), link);
-        node.open(Duration::ZERO, ROOM, setup, options).expect("a new node has no rooms");
+        node.open(plan.epoch, ROOM, setup, plan.room.clone()).expect("a new node has no rooms");
         Self { issuer, key, node, finished: None, replay: Vec::new() }
     }
 

@@ -1,6 +1,7 @@
 //! A whole match with its network, in one thread and in virtual time.
 
 mod auditor;
+mod clock;
 mod device;
 mod faults;
 mod findings;
@@ -33,6 +34,8 @@ use crate::{
 /// The network's first host is the server or relay, and the devices follow in order.
 const HUB: usize = 0;
 const FIRST_PORT: u16 = 7000;
+/// Far more than any exchange over perfect links takes, all in one instant.
+const MOST_ROUNDS: u32 = 100_000;
 
 /// A match under any live model, on a simulated network, with the real links, encryption included.
 /// Everything follows from the setup's seed, so a failure can be run again.
@@ -93,7 +96,7 @@ impl<G: Game> Lab<G> {
             (Rng::new(setup.seed(), 0, 0, u32::MAX), Network::new(setup.seed()));
         let hub = match plan.model {
             Model::Dedicated => {
-                Hub::Server(Box::new(Dedicated::new(&game, setup, plan.room.clone(), &mut rng)))
+                Hub::Server(Box::new(Dedicated::new(&game, setup, &plan, &mut rng)))
             }
             _ if plan.has_relay => {
                 let options = RelayOptions::default().max_members(MOST_MEMBERS);
@@ -107,9 +110,9 @@ impl<G: Game> Lab<G> {
             unstarted: Simulation::predicting(game.clone(), setup, None),
             game,
             setup,
+            now: plan.epoch,
+            started_at: plan.epoch,
             plan,
-            now: Duration::ZERO,
-            started_at: Duration::ZERO,
             rng,
             hub_host: network.add_host(address(HUB).into(), Conditions::default()),
             network,
@@ -157,7 +160,7 @@ impl<G: Game> Lab<G> {
     /// What `player` would draw now.
     pub fn picture(&mut self, player: Player) -> Option<&G::World> {
         let device = &mut self.devices[player.0];
-        device.session.picture(device.clock(self.now))
+        device.session.picture(device.clock.read(self.now))
     }
 
     /// Changes a dedicated server's world, to arrange a scene. Spectators do not see the change.
@@ -173,9 +176,13 @@ impl<G: Game> Lab<G> {
     }
 
     /// Lets `span` of virtual time pass.
+    ///
+    /// Panics if something keeps asking to be woken at once, as it would spin on a real machine.
     pub fn run(&mut self, span: Duration) {
-        let end = self.now + span;
+        let (end, mut rounds) = (self.now + span, 0);
         while let Some(wake) = self.next_wake().filter(|&wake| wake <= end) {
+            rounds = if wake > self.now { 0 } else { rounds + 1 };
+            assert!(rounds < MOST_ROUNDS, "time stands still at {:?}", self.now());
             self.now = self.now.max(wake);
             self.deliver();
             if self.hub.next_wake().is_some_and(|wake| wake <= self.now) {
@@ -206,7 +213,7 @@ impl<G: Game> Lab<G> {
     /// One client, to poll its events, hide it or close it.
     pub fn session_mut(&mut self, player: Player) -> &mut Session<G> {
         let device = &mut self.devices[player.0];
-        device.is_roused |= device.session.mesh().is_some();
+        device.rouse();
         &mut device.session
     }
 
@@ -274,7 +281,8 @@ fn address(index: usize) -> SocketAddr {
 }
 
 fn index_of(from: Address) -> usize {
-    (0..).find(|&index| from == address(index).into()).expect("every sender is a host")
+    let Address::Udp(from) = from else { unreachable!("every sender is a host") };
+    usize::from(from.port() - FIRST_PORT)
 }
 
 fn seed(rng: &mut Rng) -> [u8; 32] {

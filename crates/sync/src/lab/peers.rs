@@ -1,6 +1,6 @@
 //! Brings a lab's peers together in a room.
 
-use core::time::Duration;
+use core::{net::SocketAddr, time::Duration};
 
 use midlane_link::sim::{Conditions, Host};
 use midlane_world::{Game, Seat};
@@ -18,15 +18,15 @@ const MOST_GATHERING: Duration = Duration::from_secs(20);
 impl<G: Game> Lab<G> {
     /// Lets the time pass in which the plan's founders enter a room, and starts their match.
     pub(super) fn gather(&mut self) -> Result<(), Unplayable> {
-        let planned = self.plan.founders.clone();
+        let (planned, end) = (self.plan.founders.clone(), self.now + MOST_GATHERING);
         let mut meshes = Vec::new();
         for count in [1, planned.len()] {
             for (_, conditions) in planned.iter().take(count).skip(meshes.len()) {
-                meshes.push(self.enter(meshes.is_empty(), HUB + 1, conditions.clone()));
+                meshes.push(self.enter(meshes.is_empty(), address(HUB + 1), conditions.clone()));
             }
             let is_in = |mesh: &Mesh| mesh.me().is_some() && mesh.members().count() + 1 == count;
-            while !meshes.iter().all(|(_, mesh)| is_in(mesh)) && self.now < MOST_GATHERING {
-                self.pump(&mut meshes);
+            while !meshes.iter().all(|(_, mesh)| is_in(mesh)) && self.now < end {
+                self.pump(&mut meshes, end);
             }
         }
         self.started_at = self.now;
@@ -52,13 +52,14 @@ impl<G: Game> Lab<G> {
         let is_up = |device: &&Device<G>| {
             !device.is_dead && device.asleep_until <= self.now && device.session.is_connected()
         };
-        let known = self.devices.iter().find(is_up).map_or(HUB + 1, |device| device.host.index());
+        let known =
+            self.devices.iter().find(is_up).map_or(address(HUB + 1), |device| device.address);
         let (host, mesh) = self.enter(false, known, conditions);
         self.seat(host, mesh, seat, options).expect("the founders' party was accepted")
     }
 
-    /// A new device's mesh. On a LAN it knocks at the host `known`.
-    fn enter(&mut self, founds: bool, known: usize, conditions: Conditions) -> (Host, Mesh) {
+    /// A new device's mesh. On a LAN it knocks at `known`.
+    fn enter(&mut self, founds: bool, known: SocketAddr, conditions: Conditions) -> (Host, Mesh) {
         let (host, is_direct) = (self.add_host(conditions.clone()), !self.plan.model.needs_relay());
         if is_direct {
             self.network.set_uneven_conditions(host, conditions.clone(), Conditions::default());
@@ -72,7 +73,7 @@ impl<G: Game> Lab<G> {
         }
         let venue = match self.hub {
             Hub::Relay(_) => Venue::Relay(address(HUB).into()),
-            _ => Venue::Lan(address(known)),
+            _ => Venue::Lan(known),
         };
         let (code, make): (RoomCode, _) =
             (CODE.parse().expect("it is a code"), if founds { Mesh::found } else { Mesh::enter });
@@ -104,10 +105,10 @@ impl<G: Game> Lab<G> {
     }
 
     /// Moves on to the next thing that happens to meshes that have no sessions yet.
-    fn pump(&mut self, meshes: &mut [(Host, Mesh)]) {
+    fn pump(&mut self, meshes: &mut [(Host, Mesh)], end: Duration) {
         let wakes = meshes.iter().filter_map(|(_, mesh)| mesh.next_wake());
         let wake = wakes.chain(self.hub.next_wake()).chain(self.network.next_wake()).min();
-        self.now = self.now.max(wake.unwrap_or(MOST_GATHERING).min(MOST_GATHERING));
+        self.now = self.now.max(wake.unwrap_or(end).min(end));
         while let Some(delivery) = self.network.poll(self.now) {
             match meshes.iter_mut().find(|(host, _)| *host == delivery.host) {
                 Some((_, mesh)) => mesh.handle_datagram(self.now, delivery.from, delivery.bytes),

@@ -1,5 +1,7 @@
 //! What a lab is to try.
 
+use core::time::Duration;
+
 use midlane_link::sim::Conditions;
 use midlane_world::Seat;
 
@@ -12,6 +14,7 @@ pub struct Plan {
     pub(super) model: Model,
     pub(super) founders: Vec<(Option<Seat>, Conditions)>,
     pub(super) has_relay: bool,
+    pub(super) epoch: Duration,
     pub(super) room: RoomOptions,
     pub(super) session: SessionOptions,
     pub(super) tune: fn(Party) -> Party,
@@ -24,6 +27,7 @@ impl Plan {
             model,
             founders: Vec::new(),
             has_relay: model.needs_relay() || model == Model::Rollback,
+            epoch: Duration::ZERO,
             room: RoomOptions::default(),
             session: SessionOptions::default(),
             tune: |party| party,
@@ -49,6 +53,12 @@ impl Plan {
     /// relayed models.
     pub fn relay(self, has_relay: bool) -> Self {
         Self { has_relay, ..self }
+    }
+
+    /// What all clocks read at first, and so the time of a link's [outages](Conditions::outage).
+    /// Default: zero.
+    pub fn epoch(self, epoch: Duration) -> Self {
+        Self { epoch, ..self }
     }
 
     /// How the server or the host runs the match, and whether anyone records it.

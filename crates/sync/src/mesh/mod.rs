@@ -33,6 +33,7 @@ mod paths;
 mod porter;
 mod pump;
 mod punch;
+mod search;
 pub(crate) mod wire;
 
 use core::fmt;
@@ -55,8 +56,8 @@ use self::wire::{DATAGRAM_BYTES, Envelope, Note, PAYLOAD};
 pub const MOST_MEMBERS: usize = 96;
 /// A member that a relay has not heard for this long is absent.
 pub(crate) const ABSENCE: Duration = Duration::from_millis(1500);
-/// An idle link is heard every second. A member that has missed three is not waited for.
-const SILENCE: Duration = Duration::from_millis(3500);
+/// An idle link is heard every second. A member that has missed two is not waited for.
+const SILENCE: Duration = Duration::from_millis(2200);
 /// How long a newcomer has to reach its first member.
 pub(crate) const ENTRY_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long a dial goes on: an older member may be asleep.
@@ -143,6 +144,9 @@ pub struct Mesh {
     /// When to give up entering; or, once closed, when to leave the relay.
     deadline: Option<Duration>,
     door: Option<Door>,
+    /// With no relay: where it first knocked, and when next to look for those whom it misses.
+    entrance: Option<SocketAddr>,
+    search_at: Option<Duration>,
     porter: Porter,
     pairs: Pairs,
     card: Vec<u8>,
@@ -182,6 +186,7 @@ impl Mesh {
         seed: [u8; 32],
     ) -> Self {
         let mut mesh = Self::new(config, code, options, seed);
+        mesh.entrance = if let Venue::Lan(address) = venue { Some(address) } else { None };
         mesh.knock(venue, false);
         mesh
     }
@@ -203,6 +208,8 @@ impl Mesh {
             closed: None,
             deadline: None,
             door: None,
+            entrance: None,
+            search_at: None,
             porter: Porter::new(Server::with_code(config.clone(), &text, seeds.draw())),
             pairs: Pairs::new(config, text, seeds),
             card: Vec::new(),

@@ -103,9 +103,16 @@ impl Pairs {
             };
             self.listener.handle_datagram(now, address, datagram);
             self.drain_listener(Some(from));
-        } else if let Some(Pair { end: End::Dialled { link, .. }, .. }) = self.pairs.get_mut(&from)
+        } else if let Some(pair) = self.pairs.get_mut(&from)
+            && let End::Dialled { link, way: old } = &mut pair.end
         {
+            // Without a punch to pick the way, it follows the other end to a new address.
+            let is_new = matches!((*old, way), (Way::Direct(old), Way::Direct(new)) if old != new);
+            let before = (is_new && pair.punch.is_none()).then(|| link.stats().received);
             link.handle_datagram(now, datagram);
+            if before.is_some_and(|before| before != link.stats().received) {
+                pair.take_way(way);
+            }
             self.drain_dialled();
         }
     }
@@ -158,6 +165,12 @@ impl Pairs {
 
     pub(super) fn linked(&self) -> impl Iterator<Item = Member> {
         self.pairs.iter().filter(|(_, pair)| pair.is_linked).map(|(&member, _)| member)
+    }
+
+    /// The older members, whether or not they have answered.
+    pub(super) fn dialled(&self) -> impl Iterator<Item = Member> {
+        let dials = |(_, pair): &(_, &Pair)| matches!(pair.end, End::Dialled { .. });
+        self.pairs.iter().filter(dials).map(|(&member, _)| member)
     }
 
     pub(super) fn stats(&self, member: Member) -> Option<Stats> {

@@ -1,6 +1,5 @@
 //! Moves a mesh's datagrams in and out, and acts on what its links report.
 
-use core::net::SocketAddr;
 use core::time::Duration;
 
 use midlane_link::limits::IP_UDP_BYTES;
@@ -8,8 +7,9 @@ use midlane_link::{Address, Channel};
 
 use super::door::Word;
 use super::pairs::{News, Way};
+use super::search::seen_from;
 use super::wire::{Envelope, Note, PAYLOAD};
-use super::{ABSENCE, ENTRY_TIMEOUT, LAST_WORDS, Member, Mesh, MeshError, MeshEvent, Venue};
+use super::{ABSENCE, ENTRY_TIMEOUT, LAST_WORDS, Member, Mesh, MeshError, MeshEvent};
 
 /// The most bytes of events that wait to be polled. Past it, arriving datagrams are dropped.
 const BACKLOG_BYTES: usize = 32 << 20;
@@ -58,6 +58,7 @@ impl Mesh {
         self.now = self.now.max(now);
         self.keep_deadline();
         self.watch_relay();
+        self.search();
         let Some(to) = self.write_datagram() else {
             self.pairs.drain();
             self.drain();
@@ -72,7 +73,11 @@ impl Mesh {
     pub fn next_wake(&self) -> Option<Duration> {
         let door = self.door.as_ref().and_then(|door| door.next_wake());
         let links = [door, self.porter.link.next_wake(), self.pairs.next_wake()];
-        let at = links.into_iter().chain([self.deadline, self.next_probe()]).flatten().min()?;
+        let at = links
+            .into_iter()
+            .chain([self.deadline, self.search_at, self.next_probe()])
+            .flatten()
+            .min()?;
         Some(at.max(self.now))
     }
 
@@ -165,9 +170,7 @@ impl Mesh {
                     self.pairs.dial(member, direct.map_or(Way::Relay(member), Way::Direct));
                 }
             }
-            (Note::Redirect { to }, None, Some(door)) => {
-                self.knock(Venue::Lan(seen_from(door, to)), false);
-            }
+            (Note::Redirect { to }, None, Some(door)) => self.redirect(seen_from(door, to)),
             (Note::Arrived { member }, Some(me), None) if member < me => {
                 self.pairs.dial(member, Way::Relay(member));
             }
@@ -213,6 +216,10 @@ impl Mesh {
                     (Some(Note::Offer { token, candidates }), _) => {
                         self.handle_offer(from, token, &candidates);
                     }
+                    (Some(Note::Query { member }), _) => self.handle_query(from, member),
+                    (Some(Note::Sighting { member, at }), _) => {
+                        self.handle_sighting(from, member, at);
+                    }
                     _ => {}
                 };
             }
@@ -243,9 +250,4 @@ impl Mesh {
         self.backlog_bytes += weight(&event);
         self.events.push_back(event);
     }
-}
-
-/// A member that is on loopback to the one at `door` is, to us, on that one's machine.
-fn seen_from(door: SocketAddr, address: SocketAddr) -> SocketAddr {
-    if address.ip().is_loopback() { SocketAddr::new(door.ip(), address.port()) } else { address }
 }

@@ -134,6 +134,10 @@ notes! {
     10 Card { bytes: Vec<u8> },
     /// Between members: where the sender may be reached without the relay.
     11 Offer { token: Token, candidates: Vec<SocketAddr> },
+    /// Between members with no relay: where is this one, whom the sender does not hear?
+    12 Query { member: Member },
+    /// The answer, from one who does.
+    13 Sighting { member: Member, at: SocketAddr },
 }
 
 /// A value as it travels: big-endian, and never read past the end.

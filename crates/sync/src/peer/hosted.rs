@@ -12,7 +12,7 @@ use midlane_world::{Frame, Game, Outcome, Seat, Simulation, Tick, wire::Malforme
 use super::{Ask, Common, Party, message::Message, post::Post};
 use crate::{
     Disconnect, RoomOptions, SessionOptions,
-    authority::{Authority, Peer},
+    authority::{Authority, MOST_BEHIND, Peer},
     mesh::Member,
     message::Control,
     replica::Replica,
@@ -30,6 +30,8 @@ pub(super) struct Hosted<G: Game> {
     pub(super) replica: Option<Replica<G>>,
     /// Who gave that welcome, while its snapshots are still to be followed.
     welcomed_by: Option<Member>,
+    /// When the last snapshot came.
+    shown_at: Micros,
     /// The last host's match, which is drawn until the new one's first snapshot.
     former: Option<Replica<G>>,
 }
@@ -53,6 +55,7 @@ impl<G: Game> Hosted<G> {
             loopback: Vec::new(),
             replica: None,
             welcomed_by: None,
+            shown_at: common.post.now,
             former: None,
         };
         if common.council.is_leader() {
@@ -183,10 +186,12 @@ impl<G: Game> Hosted<G> {
         (from, channel, bytes): (Member, Channel, &[u8]),
         post: &Post<G::Input>,
     ) -> Result<(), Malformed> {
+        self.wait_for_the_host(post.now);
         let replica = self.replica.as_mut().filter(|_| self.welcomed_by == Some(from));
         if channel != Channel::Ordered {
             // A snapshot that overtakes the welcome cannot be read yet, and another will come.
             let Some(replica) = replica else { return Ok(()) };
+            self.shown_at = post.now;
             replica.handle_snapshot(duration(post.now), duration(post.rtt(from)), bytes)?;
             self.former.take_if(|_| replica.snapshot().is_some());
             return Ok(());
@@ -225,6 +230,7 @@ impl<G: Game> Hosted<G> {
         for (channel, bytes) in core::mem::take(&mut self.loopback) {
             self.handle_downward((me, channel, &bytes), post)?;
         }
+        self.wait_for_the_host(post.now);
         let Some((replica, host)) = self.replica.as_mut().zip(self.welcomed_by) else {
             return Ok(());
         };
@@ -235,6 +241,14 @@ impl<G: Game> Hosted<G> {
             None => {}
         }
         Ok(())
+    }
+
+    /// Unlike a server, a host may stand still, and makes up for only so much of that time. A guest
+    /// that ran on would then have to wait for as long again.
+    fn wait_for_the_host(&mut self, now: Micros) {
+        if now - self.shown_at > MOST_BEHIND {
+            self.replica.iter_mut().for_each(Replica::stop_clock);
+        }
     }
 
     /// Whether snapshots are coming from the present host.

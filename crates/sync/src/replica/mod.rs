@@ -138,6 +138,12 @@ impl<G: Game> Replica<G> {
         Ok(())
     }
 
+    /// Predicts no further until the next snapshot, which sets the clock anew.
+    pub(crate) fn stop_clock(&mut self) {
+        self.clock = None;
+        self.predictor.iter_mut().for_each(|own| own.outbox.forget_offsets());
+    }
+
     /// Takes the news that the match has ended after the tick `last`.
     pub(crate) fn finish(&mut self, outcome: Outcome, last: Tick) {
         (self.outcome, self.last_tick) = (Some(outcome), Some(last));

@@ -4,9 +4,11 @@ mod battle;
 mod comparison;
 mod live;
 mod page;
+mod sweep;
 
 use std::{
     fs::{self, File},
+    num::NonZero,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -18,11 +20,13 @@ use clap::{
     value_parser,
 };
 use midlane_link::sim::Conditions;
+use midlane_sweep::Sweep;
 use midlane_sync::Model;
 use midlane_world::{Game, Mode, ModeKind, Outcome, Setup};
 use serde::Serialize;
 
 use crate::{
+    Cli,
     failure::Failure,
     report::{self, Report},
     room::RoomFlags,
@@ -73,6 +77,15 @@ pub(crate) struct Options {
     /// Play every model on several links, 60 s each by default, and plot them on this HTML page
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Play this many seeds, from --seed on, each with a model and faults of its own, and check them
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = [
+        "model", "mode", "players", "rtt_ms", "jitter_ms", "loss", "link", "tick_ms", "late_input",
+        "seconds", "record", "save_desync", "report",
+    ])]
+    sweep: Option<u64>,
+    /// How many seeds of a sweep play at once [default: one for each core]
+    #[arg(long, value_name = "N", requires = "sweep")]
+    threads: Option<NonZero<usize>>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -102,7 +115,12 @@ pub(crate) struct Run {
     states: Option<[Vec<u8>; 2]>,
 }
 
-pub(crate) fn run<G: Game>(game: Arc<G>, options: Options) -> Result<(), Failure> {
+pub(crate) fn run<G: Game>(cli: Cli<G>, options: Options) -> Result<(), Failure> {
+    let Cli { game, invariant, content_path, .. } = cli;
+    if let Some(runs) = options.sweep {
+        let sweep = Sweep::<G>::new(game).invariant(invariant);
+        return sweep::run(&sweep, runs, &options, content_path.as_deref());
+    }
     // A path that cannot be written is found out before the match, and an old replay outlives a
     // call that is wrong.
     options.setup(&*game)?;

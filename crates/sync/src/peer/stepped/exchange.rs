@@ -21,7 +21,7 @@ use crate::{
         message::{Inputs, Message, Tails},
         roster::{Epoch, Place, Roster},
     },
-    time::{Micros, Samples, duration, micros},
+    time::{MS, Micros, Samples, duration, micros},
 };
 
 /// About four seconds of a peer's messages under lockstep.
@@ -29,6 +29,11 @@ const REMEMBERED: usize = 128;
 const MOST_DELAY_TICKS: u32 = 96;
 /// The delay falls by one tick in this many, since each step down skips the reading of an input.
 const EASING_TICKS: u32 = 8;
+/// With this much more delay than is needed, it falls on every other tick.
+const GROSS_EXCESS: Micros = 250 * MS;
+/// What a trip may take beyond a round trip, in which a lost message is repeated. Anything longer
+/// was an outage, or a clock that stood still, and no delay outlasts those.
+const MOST_EXTRA_LAG: Micros = 60 * MS;
 
 pub(super) struct Exchange<I> {
     seat: Seat,
@@ -183,9 +188,14 @@ impl<I: State> Exchange<I> {
         common: &mut Common<G>,
         input: Ask<G>,
     ) {
-        let lag = self.others.values().map(|other| other.lag + self.turn_ticks).max();
+        let tick_length = micros(course.present().setup().tick_length());
+        let most = |member| ((common.post.rtt(member) + MOST_EXTRA_LAG) / tick_length) as u32 + 1;
+        let lags = self.others.iter().map(|(&member, other)| other.lag.min(most(member)));
+        let lag = lags.max().map(|lag| lag + self.turn_ticks);
         let needed = lag.filter(|_| !self.is_naive).unwrap_or(0).saturating_sub(self.window_ticks);
-        let eases = next.0.is_multiple_of(EASING_TICKS) && !self.pace.is_waiting();
+        let excess = i64::from(self.delay_ticks.saturating_sub(needed)) * tick_length;
+        let period = if excess > GROSS_EXCESS { 2 } else { EASING_TICKS };
+        let eases = next.0.is_multiple_of(period) && !self.pace.is_waiting();
         self.delay_ticks =
             needed.max(self.delay_ticks.saturating_sub(eases.into())).min(MOST_DELAY_TICKS);
 
