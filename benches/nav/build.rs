@@ -1,5 +1,7 @@
 //! Compiles Detour, from the source that `recastnavigation-sys` carries, and our calls into it.
 
+#![forbid(unsafe_code)]
+
 use std::{env, error::Error, fs, path::Path, process::Command};
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -32,7 +32,7 @@ pub(crate) fn run(names: &[&str]) -> Result {
 fn fmt() -> Result {
     let check =
         |manifest| cargo("fmt").args(["--all", "--check", "--manifest-path", manifest]).run();
-    ["Cargo.toml", "benches/Cargo.toml"].into_iter().try_for_each(check)
+    ["Cargo.toml", "benches/Cargo.toml", "fuzz/Cargo.toml"].into_iter().try_for_each(check)
 }
 
 fn js() -> Result {

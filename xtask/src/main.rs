@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a build tool")]
 
 mod bench;
+mod fuzz;
 mod lint;
 mod needs;
 mod shell;
@@ -25,6 +26,8 @@ usage: cargo xtask COMMAND
   lint [PART...]         all or some of: fmt, native, web, phones, js
   bench NAME [--json] [--case PREFIX]
                          run a benchmark beside its peers
+  fuzz NAME [SECONDS|FILE]
+                         fuzz a decoder, by default for 300 s, or run one saved input
   cross TARGET ARGS      run `cargo ARGS --target TARGET`, getting the target first";
 
 fn main() -> ExitCode {
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         ["test", "--only", need] => test::run(test::Scope::Only(need)),
         ["lint", ref parts @ ..] => lint::run(parts),
         ["bench", ref rest @ ..] => bench::run(rest),
+        ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["cross", target, command, ref rest @ ..] => {
             toolchain::cargo_for(target, command).and_then(|mut cargo| cargo.args(rest).run())
         }

@@ -14,6 +14,8 @@
 //! report.print();
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod race;
 mod report;
 

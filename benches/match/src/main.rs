@@ -1,5 +1,7 @@
 //! One whole 5v5 match of Journey: what a tick of its rules costs, and how fast its replay verifies.
 
+#![forbid(unsafe_code)]
+
 use std::{sync::Arc, time::Duration};
 
 use harness::{Report, cpu_time, median};

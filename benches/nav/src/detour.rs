@@ -12,6 +12,7 @@ pub struct Query {
 
 pub type Case = unsafe extern "C" fn(*const c_void, *const Query, usize) -> usize;
 
+// SAFETY: `detour.cpp` defines each with these types.
 unsafe extern "C" {
     fn detour_open(tile: *const u8, size: i32) -> *mut c_void;
     fn detour_close(detour: *mut c_void);

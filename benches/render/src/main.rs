@@ -1,5 +1,7 @@
 //! What the render thread gains, and the draw calls of a fight. Neither needs a GPU.
 
+#![forbid(unsafe_code)]
+
 mod frame;
 
 use harness::Report;

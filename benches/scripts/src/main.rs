@@ -1,6 +1,8 @@
 //! What one hit costs: finding its target, running its handler, and landing its effects. The peer
 //! runs the same script with Rhai's optimiser off, and looks each constant up as it goes.
 
+#![forbid(unsafe_code)]
+
 use harness::{Race, Report, Unit};
 use midlane_combat::{Codex, Intent, Slot, dojo::Dojo};
 use midlane_content::Files;

@@ -1,5 +1,7 @@
 //! The sync models: replication, rollback, lockstep and replays.
 
+#![forbid(unsafe_code)]
+
 mod army;
 #[cfg(feature = "replicon")]
 mod encoder;

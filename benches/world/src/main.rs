@@ -1,5 +1,7 @@
 //! Rollback and the batch kernels, beside their peers.
 
+#![forbid(unsafe_code)]
+
 // The derives name the facade.
 extern crate midlane_world as midlane;
 

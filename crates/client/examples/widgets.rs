@@ -2,6 +2,7 @@
 //!
 //! `cargo run -p midlane-client --features window --example widgets`
 
+#![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, reason = "drawing is in floats")]
 
 // The derives name the facade.

@@ -1,6 +1,9 @@
 //! [`Files`] as compressed bytes.
 
-use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
+use miniz_oxide::{
+    deflate::compress_to_vec,
+    inflate::{TINFLStatus, decompress_to_vec_with_limit},
+};
 
 use crate::{Error, Files};
 
@@ -25,20 +28,28 @@ impl Files {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let most = 9 + Self::MOST * 8 + Self::MOST_BYTES;
-        let plain = decompress_to_vec_with_limit(bytes, most).ok();
-        plain.and_then(|plain| read(&plain)).ok_or_else(|| Error::new("its files are damaged"))
+        let damaged = || Error::new("its files are damaged");
+        let plain =
+            decompress_to_vec_with_limit(bytes, most).map_err(|error| match error.status {
+                TINFLStatus::HasMoreOutput => Self::too_much(),
+                _ => damaged(),
+            })?;
+        let files = read(&plain).ok_or_else(damaged)?;
+        let size = plain.len() - 9 - 8 * files.bodies.len();
+        let fits = files.bodies.len() <= Self::MOST && size <= Self::MOST_BYTES;
+        if fits { Ok(files) } else { Err(Self::too_much()) }
     }
 }
 
+/// It stops at the first file that is one too many.
 fn read(plain: &[u8]) -> Option<Files> {
     let (&has_origin, rest) = plain.split_first()?;
     let (origin, mut rest) = rest.split_first_chunk()?;
     let mut files = Files::new();
     files.origin = (has_origin != 0).then(|| u64::from_le_bytes(*origin));
-    while !rest.is_empty() {
+    while !rest.is_empty() && files.bodies.len() <= Files::MOST {
         let (path, body) = (str::from_utf8(part(&mut rest)??).ok()?, part(&mut rest)?);
-        let is_new = files.bodies.insert(path.into(), body.map(Into::into)).is_none();
-        (is_new && files.bodies.len() <= Files::MOST).then_some(())?;
+        files.bodies.insert(path.into(), body.map(Into::into)).is_none().then_some(())?;
     }
     Some(files)
 }

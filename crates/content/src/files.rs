@@ -44,13 +44,16 @@ impl Files {
         let (count, size) =
             sizes.fold((1, path.len() + body.len()), |(n, sum), size| (n + 1, sum + size));
         if count > Self::MOST || size > Self::MOST_BYTES {
-            let (files, bytes) = (Self::MOST, Self::MOST_BYTES);
-            let cause = format!("content has at most {files} files and {bytes} bytes in all");
-            return Err(Error::new(cause).in_file(path));
+            return Err(Self::too_much().in_file(path));
         }
         self.bodies.insert(path, Some(body.into()));
         self.origin = None;
         Ok(())
+    }
+
+    pub(crate) fn too_much() -> Error {
+        let (files, bytes) = (Self::MOST, Self::MOST_BYTES);
+        Error::new(format_args!("content has at most {files} files and {bytes} bytes in all"))
     }
 
     /// Takes a file out, and says whether it was there.

@@ -23,6 +23,8 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
         .params
         .is_empty()
         .then(|| quote!(const _: &engine::Shape = <#name as engine::State>::SHAPE;));
+    // SAFETY: the shape compiles only for a struct of `State` with no padding, or for an enum of one
+    // byte whose variants count from zero.
     Ok(quote! {
         const _: () = {
             use ::midlane::__derive as engine;

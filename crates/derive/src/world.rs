@@ -40,6 +40,7 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let each = |part: fn(&Table) -> &TokenStream| tables.iter().map(part);
     let (shapes, news, holds) = (each(|t| &t.shape), each(|t| &t.new), each(|t| &t.holds));
     let (reads, writes) = (each(|t| &t.read), each(|t| &t.write));
+    // SAFETY: `TABLES`, `table` and `table_mut` are all made from one list of fields.
     Ok(quote! {
         const _: () = {
             use ::midlane::__derive as engine;

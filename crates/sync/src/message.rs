@@ -12,8 +12,8 @@ use midlane_world::{
 pub(crate) const KEPT_SNAPSHOTS: usize = 16;
 /// How far ahead of the server an input may be, and so the most in one message.
 pub(crate) const MOST_INPUTS: u32 = 128;
-/// The most events in one snapshot.
-pub(crate) const MOST_EVENTS: usize = 64;
+/// The most events that wait for a client, and so the most in one snapshot.
+pub(crate) const MOST_EVENTS: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "a client reads one or two in a match")]
@@ -110,7 +110,8 @@ pub(crate) struct Slack {
 pub(crate) struct SnapshotHeader {
     pub(crate) number: u16,
     pub(crate) tick: Tick,
-    /// The last tick whose events are final. Before `tick` only on a server that rewinds.
+    /// The last tick whose events it carries. Before `tick` on a server that rewinds, and while
+    /// more events wait than one snapshot takes.
     pub(crate) confirmed: Tick,
     pub(crate) feedback: Feedback,
 }

@@ -43,6 +43,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![allow(unsafe_code, reason = "state is copied, hashed and sent as bytes")]
 #![warn(clippy::float_arithmetic)]
 
 #[cfg(target_endian = "big")]

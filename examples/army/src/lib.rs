@@ -3,6 +3,8 @@
 //! It is made for lockstep, in which only inputs travel. An input names a box or a point and never
 //! a soldier, so an order to five thousand costs what an order to five does.
 
+#![forbid(unsafe_code)]
+
 use midlane::math::{Body, Circle, Fx, Grid, Vec2, fx};
 use midlane::world::*;
 

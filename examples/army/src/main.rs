@@ -1,5 +1,7 @@
 //! The engine's commands, for Army. To play: `host --model lockstep --window`.
 
+#![forbid(unsafe_code)]
+
 mod screen;
 
 fn main() -> std::process::ExitCode {

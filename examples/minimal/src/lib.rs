@@ -1,5 +1,7 @@
 //! Coins, a whole online game: run over coins and dash to beat the others to them. Ten win.
 
+#![forbid(unsafe_code)]
+
 use midlane::client::{Controls, Frame, View};
 use midlane::math::{Fx, Vec2, fx};
 use midlane::render::{Color, Text};

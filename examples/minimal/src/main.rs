@@ -1,5 +1,7 @@
 //! `play`, `serve`, `bot` and `lab`, for Coins.
 
+#![forbid(unsafe_code)]
+
 use minimal::{Coins, Screen};
 
 fn main() -> std::process::ExitCode {

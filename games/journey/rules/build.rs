@@ -1,5 +1,6 @@
 //! Lists the files in `../content`, so that a new one is built in without a line of code.
 
+#![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "it is no part of a tick")]
 
 use std::{

@@ -21,7 +21,9 @@ mod host {
 
 /// The browser's target has no standard streams, so `run-wasm.mjs` lends it node's.
 #[cfg(target_family = "wasm")]
+#[allow(unsafe_code, reason = "it declares its imports")]
 mod host {
+    // SAFETY: `run-wasm.mjs` defines both with these types, and neither touches memory.
     #[link(wasm_import_module = "host")]
     unsafe extern "C" {
         /// The next byte, or -1 at the end.

@@ -4,6 +4,8 @@
 //! and turn back on arriving. Both follow paths, avoid each other and move; landmass leaves the
 //! move to its caller, so that is a bare addition, where ours also slides along walls.
 
+#![forbid(unsafe_code)]
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -3,6 +3,7 @@
 mod arbitration;
 mod casting;
 mod displacement;
+mod limits;
 mod loading;
 mod scene;
 mod scripts;

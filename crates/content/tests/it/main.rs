@@ -2,5 +2,6 @@
 
 mod bundle;
 mod document;
+mod limits;
 mod map;
 mod polygon;

@@ -1,50 +1,8 @@
 //! What a match costs in bytes and in memory.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use midlane_link::*;
 
 use crate::rig::*;
-
-/// What this thread has asked of the allocator.
-#[derive(Clone, Copy)]
-pub(crate) struct Heap {
-    allocations: u64,
-    pub(crate) live_bytes: isize,
-}
-
-thread_local! {
-    static HEAP: Cell<Heap> = const { Cell::new(Heap { allocations: 0, live_bytes: 0 }) };
-}
-
-pub(crate) fn heap() -> Heap {
-    HEAP.get()
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes on to the system's allocator unchanged, and counting does not allocate.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Heap { allocations, live_bytes } = heap();
-        HEAP.set(Heap {
-            allocations: allocations + 1,
-            live_bytes: live_bytes + layout.size() as isize,
-        });
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HEAP.set(Heap { live_bytes: heap().live_bytes - layout.size() as isize, ..heap() });
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 #[test]
 fn inputs_and_snapshots_cost_one_datagram_each_and_fit_their_budgets() {
@@ -93,7 +51,7 @@ fn open_connections_exchange_packets_without_allocating() {
     for frame in 0..300 {
         let now = FRAME * frame;
         if frame == 200 {
-            (allocations_at_start, messages) = (heap().allocations, 0);
+            (allocations_at_start, messages) = (heap::allocations(), 0);
         }
         for (index, client) in clients.iter_mut().enumerate() {
             if client.is_connected() {
@@ -117,7 +75,7 @@ fn open_connections_exchange_packets_without_allocating() {
             clients[index as usize].handle_datagram(now, datagram);
         }
     }
-    assert_eq!((messages, heap().allocations - allocations_at_start), (2 * 100 * PLAYERS, 0));
+    assert_eq!((messages, heap::allocations() - allocations_at_start), (2 * 100 * PLAYERS, 0));
 }
 
 #[test]

@@ -212,6 +212,19 @@ fn a_host_answers_only_a_few_guesses_a_second() {
 }
 
 #[test]
+fn a_crowd_past_the_rate_of_key_exchanges_is_let_in_a_little_later() {
+    let mut rig = Rig::new(1);
+    for room in 0..100 {
+        rig.join(config(), &ticket(Claims::player(room, 0), ms(0)), link(1));
+    }
+    rig.run(ms(50));
+    assert!((64..=66).contains(&rig.server.connections()), "{}", rig.server.connections());
+    assert!(rig.server.drops().get(DropCause::Overloaded) >= 34);
+    rig.run(ms(500));
+    assert_eq!(rig.server.connections(), 100);
+}
+
+#[test]
 fn a_ticket_at_a_host_and_a_code_at_a_node_are_told_apart() {
     let mut rig = host("tiger-42");
     rig.join(config(), &ticket(SEAT, ms(0)), link(10));

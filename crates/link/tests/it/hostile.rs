@@ -4,7 +4,6 @@ use midlane_link::limits::EVENT_BACKLOG_BYTES;
 use midlane_link::*;
 use proptest::prelude::*;
 
-use crate::cost::heap;
 use crate::rig::*;
 
 const SECRET: &[u8] = b"the hero hides in the brush";
@@ -74,7 +73,7 @@ fn an_unproven_address_costs_no_memory_and_gets_no_more_bytes_than_it_sent() {
     let (mut rig, _, recording) = recorded();
     // This request has a cookie, but for another address.
     let request = &recording[1];
-    let (before, mut replies) = (heap().live_bytes, 0);
+    let (before, mut replies) = (heap::live_bytes(), 0);
     for stranger in 0..5000 {
         let datagram = &request[..stranger % (request.len() + 1)];
         rig.server.handle_datagram(rig.now, Address::Stream(stranger as u64), datagram);
@@ -84,13 +83,13 @@ fn an_unproven_address_costs_no_memory_and_gets_no_more_bytes_than_it_sent() {
         }
     }
     assert!(replies > 2000);
-    assert_eq!(heap().live_bytes, before);
+    assert_eq!(heap::live_bytes(), before);
 }
 
 #[test]
 fn a_server_that_is_not_polled_stops_taking_datagrams() {
     let (mut rig, _, recording) = recorded();
-    let before = heap().live_bytes;
+    let before = heap::live_bytes();
     for stranger in 0..5000 {
         rig.server.handle_datagram(rig.now, Address::Stream(stranger), &recording[0]);
     }
@@ -107,7 +106,7 @@ fn a_server_that_is_not_polled_stops_taking_datagrams() {
             rig.players[0].client.handle_datagram(now, datagram);
         }
         if rig.server.drops().get(DropCause::Overloaded) > 5000 {
-            return assert!(heap().live_bytes - before < 2 * EVENT_BACKLOG_BYTES as isize);
+            return assert!(heap::live_bytes() - before < 2 * EVENT_BACKLOG_BYTES as isize);
         }
     }
     panic!("the backlog has no limit");

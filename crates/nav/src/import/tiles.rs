@@ -8,12 +8,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use midlane_math::{Fx, Vec3, fx};
 
 use super::detour::{Beyond, Tile};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::mesh::NONE;
 use crate::{Mesh, MeshBuilder};
 
 /// Two tiles work the same border vertex out from different origins, so it differs by rounding.
 const WELD: Fx = fx!(0.004);
+
+/// The most edges on one side of a border. Each is tried against all on the other side.
+const MAX_PORTALS: usize = 1024;
 
 /// An edge on a tile's border.
 #[derive(Clone, Copy)]
@@ -58,7 +61,12 @@ pub(super) fn join(tiles: Vec<Tile>) -> Result<Mesh> {
 
     weld(&mut builder, borders.values().flatten().flatten());
     let mut shares = BTreeMap::new();
-    for (&(_, axis), [lower, upper]) in &borders {
+    for (&([x, z], axis), [lower, upper]) in &borders {
+        ensure!(
+            lower.len().max(upper.len()) <= MAX_PORTALS,
+            Limit,
+            "tile ({x}, {z}) has over {MAX_PORTALS} edges on one border; use smaller tiles"
+        );
         for (&a, &b) in lower.iter().flat_map(|a| upper.iter().map(move |b| (a, b))) {
             if let Some(ends) = overlap(&builder, a, b, axis) {
                 for (own, other) in [(a, b), (b, a)] {

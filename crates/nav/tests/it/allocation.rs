@@ -1,34 +1,10 @@
 //! Nothing is allocated once the scratch memory has been made.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use midlane_math::{Vec3, fx};
 use midlane_nav::{Filter, Obstacle, Search};
 
 use crate::crowds::Herd;
 use crate::fixtures::*;
-
-thread_local!(static ALLOCATIONS: Cell<u32> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: every call goes straight to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn queries_and_crowds_allocate_nothing() {
@@ -38,7 +14,7 @@ fn queries_and_crowds_allocate_nothing() {
     let mut search = Search::new(&mesh);
     let mut herd = Herd::new(&mesh, (1..19).map(|z| (at(3, z), at(37, 4))));
 
-    let before = ALLOCATIONS.get();
+    let before = heap::allocations();
     assert!(before > 0);
     for _ in 0..200 {
         let (from, to) = (point_on(&mut rng, &mesh).into(), point_on(&mut rng, &mesh));
@@ -49,5 +25,5 @@ fn queries_and_crowds_allocate_nothing() {
         mesh.shortest_path(from, to.into(), &filter, &mut search);
     }
     herd.run(&filter, 400);
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(heap::allocations(), before);
 }

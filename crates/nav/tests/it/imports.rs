@@ -134,3 +134,13 @@ fn a_bad_polyanya_mesh_or_a_foreign_file_is_refused_with_its_cause() {
         assert!(message.starts_with(words), "{message}");
     }
 }
+
+#[test]
+fn a_tile_with_too_many_edges_on_a_border_is_refused_before_they_are_paired() {
+    let strip = |z| Slab([0., z as f32, 9., z as f32 + 1.], 0., [0, EAST]);
+    let import =
+        |count| Mesh::import(&tile(0, &Vec::from_iter((0..count).map(strip)), None, false));
+    assert!(import(1024).is_ok());
+    let message = import(1025).unwrap_err().to_string();
+    assert_eq!(message, "tile (0, 0) has over 1024 edges on one border; use smaller tiles");
+}

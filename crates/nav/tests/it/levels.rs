@@ -56,6 +56,11 @@ fn a_bad_level_is_refused_with_its_line_and_cause() {
         (HALL.replace("v 8 0 8", "v 8,5 0 8"), "line 4: a vertex needs three numbers"),
         (HALL.replace("1 2\n", "1 77\n"), "line 8: \"77\" is not one of the 6 vertices"),
         (HALL.replace("f 3 4 5 6 1 2", "f 3 4"), "line 8: a face has 2 corners"),
+        (HALL.replace("3 4 5 6 1 2", &"1 ".repeat(1025)), "line 8: a face has 1025 corners"),
+        (
+            (0..254).fold(HALL.to_owned(), |text, gate| format!("{text}o gate_{gate}\nf 7 8 9\n")),
+            "a level can have 254 gates at most",
+        ),
         (HALL.replace("f 3 4 5 6 1 2", "f 2 1 6 5 4 3"), "no ground is left"),
         (HALL.replace("30 0 8", "9000 0 9000"), "the level is 30000 by 0 by 30000 cells"),
         (HALL.replace("v 18", "v 88").replace("v 19", "v 89"), "gate \"east\" covers no ground"),

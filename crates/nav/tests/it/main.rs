@@ -13,6 +13,7 @@ mod fixtures;
 mod imports;
 #[cfg(feature = "bake")]
 mod levels;
+mod limits;
 mod meshes;
 mod obstacles;
 mod outlines;

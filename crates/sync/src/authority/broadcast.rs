@@ -202,6 +202,7 @@ impl<G: Game> Broadcast<G> {
             events: &self.events,
             tick_length: micros(present.setup().tick_length()),
             allowance_bytes: self.allowance_bytes,
+            is_last: channel != Channel::Unreliable,
             out: &mut self.out,
             due: &mut self.due,
             pieces: &mut self.pieces,

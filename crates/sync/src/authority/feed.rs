@@ -8,10 +8,7 @@ use midlane_world::{
     wire::{Audience, BitWriter, Changes, Codec, Lens, Mask, Sight, Viewer},
 };
 
-use crate::message::KEPT_SNAPSHOTS;
-
-/// The most events that wait for clients to acknowledge them.
-const MOST_LOGGED: usize = 512;
+use crate::message::{KEPT_SNAPSHOTS, MOST_EVENTS};
 
 pub(super) struct Feed<G: Game> {
     pub(super) viewer: Viewer,
@@ -75,7 +72,7 @@ impl<G: Game> Feed<G> {
     }
 
     pub(super) fn log(&mut self, event: Emitted<G::Event>) {
-        if self.events.len() == MOST_LOGGED {
+        if self.events.len() == MOST_EVENTS {
             self.events.pop_front();
         }
         self.events.push_back(event);

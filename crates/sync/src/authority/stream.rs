@@ -3,8 +3,8 @@
 use core::{cmp::Reverse, ops::Range};
 
 use midlane_world::{
-    Entity, Game, Owner, Seat, Slots, State, Tick, World,
-    wire::{Audience, BitWriter, Codec, Mask, Record},
+    Emitted, Entity, Game, Owner, Seat, Slots, State, Tick, World,
+    wire::{Audience, BitWriter, Codec, Mask, Record, Viewer},
 };
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     feed::{Feed, place},
 };
 use crate::{
-    message::{DEFERRED_BITS, KEPT_SNAPSHOTS, MOST_EVENTS, SENT_BITS, SlotList, SnapshotHeader},
+    message::{DEFERRED_BITS, KEPT_SNAPSHOTS, SENT_BITS, SlotList, SnapshotHeader},
     time::{MS, Micros},
 };
 
@@ -23,6 +23,8 @@ const SAVED_CREDIT_BYTES: usize = 2000;
 /// How long an unacknowledged event is repeated. The own ones are needed to settle predictions.
 const EVENT_LIFE: Micros = 1000 * MS;
 const OWN_EVENT_LIFE: Micros = 5000 * MS;
+/// Past this many events in a snapshot, those of later ticks wait for it to be acknowledged.
+const USUAL_EVENTS: usize = 128;
 /// What one slot's place in a list is reckoned to cost.
 const SLOT_BITS: usize = 3;
 
@@ -68,6 +70,8 @@ pub(super) struct Round<'a, G: Game> {
     pub(super) events: &'a Record<G::Event>,
     pub(super) tick_length: Micros,
     pub(super) allowance_bytes: usize,
+    /// Whether no snapshot follows, so that no event can wait for one.
+    pub(super) is_last: bool,
     pub(super) out: &'a mut BitWriter,
     pub(super) due: &'a mut Mask,
     pub(super) pieces: &'a mut Vec<Piece>,
@@ -126,12 +130,15 @@ impl Stream {
     ) {
         self.acknowledged = self.acknowledged.filter(|&number| team.view(Some(number)).is_some());
         let base = self.acknowledged.and_then(|number| self.sent[place(number)].header);
+        self.has_events_to = base.map_or(self.has_events_to, |base| base.confirmed);
+        let events = self.events_due(round.tick_length, team, header.confirmed);
+        let cut = last_tick_that_fits(events.clone()).filter(|_| !round.is_last);
+        let header = SnapshotHeader { confirmed: cut.unwrap_or(header.confirmed), ..header };
         round.out.clear();
         header.write(round.out, base.as_ref());
         let base_view = team.view(self.acknowledged).unwrap_or(round.empty);
         round.codec.write_singletons(round.out, base_view, team.newest());
-        self.has_events_to = base.map_or(self.has_events_to, |base| base.confirmed);
-        self.write_events(round, team, &header);
+        self.write_events(round, team.viewer, events, &header);
 
         self.gather(round, team, owners.as_deref_mut());
         self.credit_bytes = (self.credit_bytes + round.allowance_bytes)
@@ -162,27 +169,37 @@ impl Stream {
         self.credit_bytes = self.credit_bytes.saturating_sub(out.position().div_ceil(8));
     }
 
+    fn is_own(&self, source: Entity) -> bool {
+        !source.is_none() && self.own.contains(source.slot())
+    }
+
     /// Events are repeated until they are acknowledged, or too old to be of use.
-    fn write_events<G: Game>(&self, round: &mut Round<G>, team: &Feed<G>, header: &SnapshotHeader) {
+    fn events_due<'a, G: Game>(
+        &'a self,
+        tick_length: Micros,
+        team: &'a Feed<G>,
+        now: Tick,
+    ) -> impl Iterator<Item = &'a Emitted<G::Event>> + Clone {
+        team.events_after(self.has_events_to).filter(move |event| {
+            let life = if self.is_own(event.source) { OWN_EVENT_LIFE } else { EVENT_LIFE };
+            i64::from(now.since(event.tick)) * tick_length < life
+        })
+    }
+
+    /// Writes all `events` up to the tick that `header` confirms.
+    fn write_events<'a, G: Game>(
+        &self,
+        round: &mut Round<G>,
+        viewer: Viewer,
+        events: impl Iterator<Item = &'a Emitted<G::Event>>,
+        header: &SnapshotHeader,
+    ) {
         let slots = round.empty.entities().slots();
-        let is_own = |source: Entity| !source.is_none() && self.own.contains(source.slot());
-        let tick_length = round.tick_length;
-        let events = team.events_after(self.has_events_to).filter(|event| {
-            let life = if is_own(event.source) { OWN_EVENT_LIFE } else { EVENT_LIFE };
-            i64::from(header.confirmed.since(event.tick)) * tick_length < life
-        });
-        // Past the limit the oldest of others' go, since the own ones confirm predictions.
-        let mut excess = events.clone().count().saturating_sub(MOST_EVENTS);
-        let kept = events.filter(|event| {
-            let goes = excess > 0 && !is_own(event.source);
-            excess -= usize::from(goes);
-            !goes
-        });
-        for event in kept.take(MOST_EVENTS) {
+        for event in events.take_while(|event| header.confirmed.since(event.tick) >= 0) {
             let audience = match event.source {
                 source if source.is_none() => Audience::All,
-                source if is_own(source) => Audience::Owner,
-                source => team.viewer.audience(slots, source.slot()),
+                source if self.is_own(source) => Audience::Owner,
+                source => viewer.audience(slots, source.slot()),
             };
             round.out.flag(true);
             round.out.number(header.tick.since(event.tick) as u32, 2);
@@ -253,4 +270,13 @@ impl Stream {
         }
         round.pieces.sort_unstable_by_key(|piece| piece.slot);
     }
+}
+
+/// Where to cut `events` if they are too many for one snapshot. A client takes a tick's events all
+/// at once, so the first tick goes whole however many it has.
+fn last_tick_that_fits<'a, E: 'a>(
+    mut events: impl Iterator<Item = &'a Emitted<E>>,
+) -> Option<Tick> {
+    let (first, excess) = (events.next()?.tick, events.nth(USUAL_EVENTS - 1)?.tick);
+    Some(if excess == first { first } else { excess - 1 })
 }

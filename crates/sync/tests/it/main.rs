@@ -7,6 +7,7 @@ mod clock;
 mod duel;
 mod events;
 mod inputs;
+mod limits;
 mod mesh;
 mod models;
 mod picture;

@@ -4,6 +4,7 @@
 
 mod gestures;
 mod layouts;
+mod limits;
 mod ten_fingers;
 mod zones;
 

@@ -1,32 +1,6 @@
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
-};
-
 use midlane_world::*;
 
 use crate::yard::*;
-
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: every call is passed on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 struct Busy;
 
@@ -54,7 +28,7 @@ fn ticks_saves_restores_and_hashes_allocate_nothing() {
     let mut simulation = Simulation::new(Busy, Setup::new(2).unwrap());
     let (mut frame, mut saved) = (Frame::new(2), simulation.world().snapshot());
     simulation.advance(&frame);
-    let before = ALLOCATIONS.get();
+    let before = heap::allocations();
     assert!(before > 0, "the counter counts");
     for _ in 0..100 {
         simulation.bots(&mut frame);
@@ -63,5 +37,5 @@ fn ticks_saves_restores_and_hashes_allocate_nothing() {
         simulation.restore(&saved, simulation.tick());
         assert_eq!(saved.hash(), simulation.world().hash());
     }
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(heap::allocations(), before);
 }

@@ -7,6 +7,7 @@ mod bits;
 mod desync;
 mod entities;
 mod joins;
+mod limits;
 mod values;
 mod yard;
 

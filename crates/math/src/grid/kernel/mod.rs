@@ -2,6 +2,8 @@
 //!
 //! All forms compute `(r₁ + r₂)² − dx² − dy²` exactly in 64 bits, so they cannot disagree.
 
+#![allow(unsafe_code, reason = "an instruction set is chosen at run time")]
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod blocks;

@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p journey-rules --example balance -- CONTENT_FOLDER MODE SEATS SEEDS`
 
+#![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "it measures the rules")]
 
 mod watch;
