@@ -5,7 +5,7 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ::agones::Sdk;
 
@@ -16,6 +16,8 @@ const PORT_NAME: &str = "game";
 const INTERVAL: Duration = Duration::from_millis(500);
 /// For each call to the sidecar.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// The sidecar answers from a cache, which may be from before the pod was given its address.
+const ADDRESS_PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
 pub(crate) struct Agones(Sdk);
@@ -25,7 +27,15 @@ impl Agones {
     pub(crate) async fn connect(port: u16) -> Result<(Self, SocketAddr), String> {
         let unreachable = |error| format!("its sidecar does not answer on port {port}: {error}");
         let mut sdk = Sdk::new(Some(port), None).await.map_err(unreachable)?;
-        let status = sdk.get_gameserver().await.map_err(unreachable)?.status.unwrap_or_default();
+        let deadline = Instant::now() + ADDRESS_PATIENCE;
+        let status = loop {
+            let status =
+                sdk.get_gameserver().await.map_err(unreachable)?.status.unwrap_or_default();
+            if !status.address.is_empty() || Instant::now() > deadline {
+                break status;
+            }
+            tokio::time::sleep(INTERVAL).await;
+        };
         let named = status.ports.iter().find(|port| port.name == PORT_NAME);
         let port = named.and_then(|port| u16::try_from(port.port).ok());
         let port = port.ok_or(format!("the GameServer has no port named {PORT_NAME:?}"))?;
@@ -49,7 +59,11 @@ impl Agones {
                     async { if is_idle { self.0.ready().await } else { self.0.allocate().await } };
                 match tokio::time::timeout(PATIENCE, tell).await {
                     Ok(Ok(())) => told_idle = Some(is_idle),
-                    failure => tracing::warn!(?failure, "cannot tell Agones the node's state"),
+                    failure => {
+                        // It may have been heard all the same.
+                        told_idle = None;
+                        tracing::warn!(?failure, "cannot tell Agones the node's state");
+                    }
                 }
             }
             tokio::time::sleep(INTERVAL).await;

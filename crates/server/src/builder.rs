@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use midlane_content::{Bundle, Error, Publisher};
 use midlane_sync::{RelayOptions, RoomOptions};
-use midlane_world::Game;
+use midlane_world::{Game, Simulation};
 
+use crate::rooms::Origin;
 use crate::{Server, ServerError};
 
 /// One of the jobs of a server. By default it does them all.
@@ -86,8 +87,9 @@ pub(crate) struct Settings {
 
 /// The settings of a [`Server`] that has not started yet.
 #[must_use = "nothing happens until `start` is called"]
-pub struct ServerBuilder<G> {
+pub struct ServerBuilder<G: Game> {
     game: Arc<G>,
+    origin: Option<Origin<G>>,
     settings: Settings,
 }
 
@@ -123,7 +125,7 @@ impl<G: Game> ServerBuilder<G> {
             requests_per_s: 100,
             is_behind_proxy: false,
         };
-        Self { game, settings }
+        Self { game, origin: None, settings }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -296,11 +298,18 @@ impl<G: Game> ServerBuilder<G> {
         self.with(|settings| settings.is_behind_proxy = is_behind_proxy)
     }
 
+    /// For benchmarks: each match goes on from the state that `origin` gives for its room's number.
+    /// That must have the seats that were asked for. No promise of stability covers this.
+    #[doc(hidden)]
+    pub fn origin(self, origin: impl Fn(u64) -> Simulation<G> + Send + Sync + 'static) -> Self {
+        Self { origin: Some(Arc::new(origin)), ..self }
+    }
+
     /// Binds the ports, opens the store, and starts the server's threads.
     ///
     /// # Errors
     /// If a port, the data folder or the store cannot be had, or a setting is out of range.
     pub fn start(self) -> Result<Server<G>, ServerError> {
-        Server::start(self.game, self.settings)
+        Server::start(self.game, self.settings, self.origin)
     }
 }

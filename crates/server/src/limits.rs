@@ -23,6 +23,8 @@ pub const LOOP_QUEUE_REQUESTS: usize = 1024;
 pub const TICKET_LIFETIME: Duration = Duration::from_secs(30);
 /// How long a seat is held for a player who has lost the connection.
 pub const SEAT_HOLD: Duration = Duration::from_secs(120);
+/// The matches of one address, on one node, to which no one is connected.
+pub const EMPTY_MATCHES: usize = 16;
 /// The largest JSON body of any route that has no limit of its own.
 pub const BODY_BYTES: usize = 4 * 1024;
 /// The largest report of a battle, before it is written in hexadecimal.

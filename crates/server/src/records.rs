@@ -90,6 +90,8 @@ pub(crate) struct Entry {
     /// The mean of its members'.
     pub rating: i32,
     pub members: Vec<Member>,
+    /// The address that it was made from.
+    pub caller: IpAddr,
 }
 
 impl Record for Entry {

@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 use crate::assembly::Assembly;
 use crate::builder::Settings;
 use crate::catalog::Edition;
-use crate::rooms::{Capacity, Loops, Rooms};
+use crate::rooms::{Capacity, Loops, Origin, Rooms};
 use crate::shutdown::{self, Alive, Stop};
 use crate::{ServerBuilder, ServerError};
 
@@ -34,11 +34,16 @@ impl<G: Game> Server<G> {
         ServerBuilder::new(game)
     }
 
-    pub(crate) fn start(game: Arc<G>, settings: Settings) -> Result<Self, ServerError> {
+    pub(crate) fn start(
+        game: Arc<G>,
+        settings: Settings,
+        origin: Option<Origin<G>>,
+    ) -> Result<Self, ServerError> {
         let ((stop, stops), mut matches) = (mpsc::channel(4), None);
         let assembly = Assembly::start(game.clone(), &settings, &mut |hubs, issuer| {
             let capacity = Capacity { rooms: settings.max_rooms, load: settings.max_load };
-            let spawned = Loops::spawn(&game, hubs, issuer, capacity, || Alive(stop.clone()))?;
+            let alive = || Alive(stop.clone());
+            let spawned = Loops::spawn(&game, hubs, issuer, capacity, origin.clone(), alive)?;
             Ok(matches.insert(Arc::new(spawned)).clone() as Arc<dyn Rooms>)
         });
         let assembly =

@@ -17,6 +17,10 @@ use crate::limits::{REQUEST_BURST, THROTTLED_ADDRESSES};
 use crate::lock;
 use crate::metrics::Counter;
 
+/// The address that a request counts against.
+#[derive(Clone, Copy)]
+pub(crate) struct Household(pub IpAddr);
+
 pub(crate) struct Throttle {
     requests_per_s: u32,
     /// Whether the last address in `X-Forwarded-For` is the caller's.
@@ -89,7 +93,7 @@ fn weight(method: &Method, path: &str) -> u32 {
 pub(crate) async fn throttle(
     State(throttle): State<Arc<Throttle>>,
     Extension(Caller(peer)): Extension<Caller>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
     let forwarded = || {
@@ -108,6 +112,7 @@ pub(crate) async fn throttle(
         let refused = Refused::new(StatusCode::TOO_MANY_REQUESTS, cause);
         return ([(header::RETRY_AFTER, wait_s.to_string())], refused).into_response();
     }
+    request.extensions_mut().insert(Household(household(caller)));
     next.run(request).await
 }
 
@@ -128,5 +133,16 @@ mod tests {
         assert_eq!([passed(1, "2001:db8::2"), passed(1, "2001:db8:1::1")], [0, 200]);
         assert_eq!([passed(1, "192.0.2.1"), passed(1, "::ffff:192.0.2.1")], [200, 0]);
         assert_eq!(passed(100, "2001:db8::1"), 200);
+    }
+
+    #[test]
+    fn addresses_past_the_bound_share_one_allowance() {
+        let throttle = Throttle::new(1, false);
+        let passes = |ip: u32| throttle.charge(Duration::ZERO, ip.to_be_bytes().into(), 10).is_ok();
+        assert!((0..THROTTLED_ADDRESSES as u32).all(passes));
+        assert_eq!(
+            [u32::MAX, u32::MAX - 1, u32::MAX - 2, 0].map(passes),
+            [true, true, false, true]
+        );
     }
 }

@@ -71,4 +71,5 @@ pub fn link_config<G: Game>(game: &G) -> Config {
 #[doc(hidden)]
 pub mod plain {
     pub use crate::authority::{Authority, Broadcast, Outlet, Peer};
+    pub use crate::replica::ghost::Ghost;
 }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 use std::{
-    collections::{BTreeMap, VecDeque, btree_map::Entry},
+    collections::{BTreeMap, BTreeSet, VecDeque, btree_map::Entry},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
@@ -30,8 +30,8 @@ pub struct Node<G: Game> {
     /// By connection index, which is also the member's name in its room.
     members: Vec<Option<Member>>,
     finished: VecDeque<(u64, Room<G>)>,
-    /// When the next tick of any room is due.
-    due: Option<Duration>,
+    /// When each room's next tick is due, so that no call looks at a room that has nothing to do.
+    agenda: BTreeSet<(Duration, u64)>,
     /// The counts of the rooms that have closed.
     past_inputs: InputCounts,
     malformed: u64,
@@ -43,7 +43,7 @@ pub struct Node<G: Game> {
 #[derive(Default)]
 struct Panics {
     are_contained: bool,
-    /// The rooms that must not be run again. The next `advance` closes them.
+    /// The rooms that must not be run again. Each is closed when its next tick is due.
     stricken: Vec<u64>,
     count: u64,
 }
@@ -112,7 +112,7 @@ impl<G: Game> Node<G> {
             rooms: BTreeMap::new(),
             members: Vec::new(),
             finished: VecDeque::new(),
-            due: None,
+            agenda: BTreeSet::new(),
             past_inputs: InputCounts::default(),
             malformed: 0,
             message: Vec::new(),
@@ -139,28 +139,30 @@ impl<G: Game> Node<G> {
         setup: Setup,
         options: RoomOptions,
     ) -> Result<(), RoomTaken> {
-        self.open_with(now, room, &self.game.clone(), setup, options)
+        self.resume(now, room, Simulation::new(self.game.clone(), setup), options)
     }
 
-    /// Starts a match with content of its own, which its clients must have too.
-    pub fn open_with(
+    /// Goes on with a match from where `state` stands. Its clients must have its content, which
+    /// need not be the node's.
+    pub fn resume(
         &mut self,
         now: Duration,
         room: u64,
-        game: &Arc<G>,
-        setup: Setup,
+        state: Simulation<G>,
         options: RoomOptions,
     ) -> Result<(), RoomTaken> {
         let Entry::Vacant(vacant) = self.rooms.entry(room) else { return Err(RoomTaken(room)) };
-        let due = vacant.insert(Room(Authority::new(game, setup, options, now))).0.next_wake();
-        self.due = self.due.into_iter().chain([due]).min();
-        self.link.set_room_content(room, Some(game.content_hash()));
+        let content = state.game().content_hash();
+        let due = vacant.insert(Room(Authority::resume(state, options, now))).0.next_wake();
+        self.agenda.insert((due, room));
+        self.link.set_room_content(room, Some(content));
         Ok(())
     }
 
     /// Ends a match, finished or not, and dismisses its clients.
     pub fn close(&mut self, room: u64) -> Option<Room<G>> {
         let mut closed = self.rooms.remove(&room)?;
+        self.agenda.remove(&(closed.0.next_wake(), room));
         self.link.set_room_content(room, None);
         self.panics.guard(room, || closed.0.finish_replay());
         self.panics.stricken.retain(|&other| other != room);
@@ -190,26 +192,30 @@ impl<G: Game> Node<G> {
 
     /// Simulates the ticks that are due, and closes the rooms whose matches are over.
     pub fn advance(&mut self, now: Duration) {
+        while self.advance_one(now).is_some() {}
+    }
+
+    /// As [`advance`](Self::advance), for only the room that has waited longest. It gives the times
+    /// at which that room's ticks were due, or none if no room's was.
+    pub fn advance_one(
+        &mut self,
+        now: Duration,
+    ) -> Option<impl Iterator<Item = Duration> + use<G>> {
         self.drain(now);
-        if self.due.is_none_or(|due| now < due) {
-            return;
-        }
+        self.agenda.first().filter(|&&(due, _)| due <= now)?;
+        let (due, number) = self.agenda.pop_first()?;
         let Self { link, rooms, members, panics, .. } = self;
-        for (&number, room) in rooms.iter_mut() {
-            let outlet =
-                &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
-            panics.guard(number, || room.0.advance(now, outlet));
-        }
-        while let Some((&number, _)) = self
-            .rooms
-            .iter()
-            .find(|(number, room)| self.panics.stricken.contains(number) || room.0.is_over())
-        {
+        let Room(room) = rooms.get_mut(&number).expect("a room leaves the agenda as it closes");
+        let tick_length = room.simulation().setup().tick_length();
+        let outlet = &mut |peer, channel, bytes: &[u8]| send(link, members, peer, channel, bytes);
+        if panics.guard(number, || room.advance(now, outlet)).is_some() && !room.is_over() {
+            self.agenda.insert((room.next_wake(), number));
+        } else {
             let closed = self.close(number);
             self.finished.drain(..(self.finished.len() + 1).saturating_sub(MOST_FINISHED));
             self.finished.extend(closed.map(|room| (number, room)));
         }
-        self.due = self.rooms.values().map(|room| room.0.next_wake()).min();
+        Some((0..).map(move |tick| due + tick_length * tick).take_while(move |&due| due <= now))
     }
 
     /// The next datagram and its destination. Call it until it gives none.
@@ -230,7 +236,7 @@ impl<G: Game> Node<G> {
 
     /// When [`advance`](Self::advance) or [`poll_datagram`](Self::poll_datagram) next has work.
     pub fn next_wake(&self) -> Option<Duration> {
-        self.due.into_iter().chain(self.link.next_wake()).min()
+        self.agenda.first().map(|&(due, _)| due).into_iter().chain(self.link.next_wake()).min()
     }
 
     /// An open room.

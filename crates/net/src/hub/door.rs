@@ -161,3 +161,21 @@ impl Drop for Stream {
         self.door.post(Notice::StreamClosed { id: self.id });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hub::Hub;
+
+    #[test]
+    fn a_stream_that_outruns_the_hub_loses_only_what_does_not_fit_in_its_queue() {
+        let mut hub = Hub::bind("127.0.0.1:0".parse().unwrap(), 1).unwrap();
+        let stream = hub.door().accept_stream(|_| true).unwrap();
+        for _ in 0..2 {
+            (0..200).for_each(|number| stream.deliver(&[number]));
+            let mut delivered = Vec::new();
+            hub.receive(|_, datagram| delivered.push(usize::from(datagram[0])));
+            assert_eq!(delivered, Vec::from_iter(0..STREAM_QUEUE_DATAGRAMS));
+        }
+    }
+}

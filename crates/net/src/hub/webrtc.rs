@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io;
 use std::net::SocketAddr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,7 @@ use str0m::channel::{ChannelConfig, ChannelId, Reliability};
 use str0m::config::{CryptoProvider, DtlsCert};
 use str0m::ice::{IceCreds, StunMessage};
 use str0m::net::{DatagramRecv, Protocol, Receive};
-use str0m::{Candidate, Event, Input, Output, Rtc};
+use str0m::{Candidate, Event, Input, Output, Rtc, RtcError};
 
 use super::door::Permit;
 use super::socket::BatchSocket;
@@ -166,7 +167,7 @@ impl Peers {
                 forget(&mut self.by_address, id, peer.addresses.pop_front());
             }
         }
-        let handled = peer.rtc.handle_input(input);
+        let handled = guard(&mut peer.rtc, |rtc| rtc.handle_input(input));
         self.drive(now, id, socket);
         handled.map_err(|_| DropCause::Malformed)
     }
@@ -175,21 +176,20 @@ impl Peers {
     pub(super) fn send(&mut self, id: u64, datagram: &[u8], socket: &mut BatchSocket) -> bool {
         let Some(peer) = self.peers.get_mut(&id) else { return false };
         let now = Instant::now();
-        // SCTP times its round trips by the last time that it was told.
-        let is_written = peer.rtc.handle_input(Input::Timeout(now)).is_ok()
-            && peer
-                .rtc
-                .channel(peer.channel)
-                .is_some_and(|mut channel| matches!(channel.write(true, datagram), Ok(true)));
+        let is_written = guard(&mut peer.rtc, |rtc| {
+            // SCTP times its round trips by the last time that it was told.
+            rtc.handle_input(Input::Timeout(now))?;
+            rtc.channel(peer.channel).map_or(Ok(false), |mut channel| channel.write(true, datagram))
+        });
         self.drive(now, id, socket);
-        is_written
+        is_written.unwrap_or(false)
     }
 
     pub(super) fn handle_timers(&mut self, now: Instant, socket: &mut BatchSocket) {
         while let Some(&(_, id)) = self.timers.first().filter(|&&(at, _)| at <= now) {
             let peer = self.peers.get_mut(&id).expect("a timer is removed with its peer");
             if now >= peer.last_datagram + IDLE_TIMEOUT
-                || peer.rtc.handle_input(Input::Timeout(now)).is_err()
+                || guard(&mut peer.rtc, |rtc| rtc.handle_input(Input::Timeout(now))).is_err()
             {
                 peer.rtc.disconnect();
             }
@@ -202,7 +202,7 @@ impl Peers {
         let Some(peer) = self.peers.get_mut(&id) else { return };
         self.timers.remove(&(peer.timer, id));
         while peer.rtc.is_alive() {
-            match peer.rtc.poll_output() {
+            match guard(&mut peer.rtc, Rtc::poll_output) {
                 Ok(Output::Transmit(transmit)) => {
                     socket.send(transmit.destination, &transmit.contents)
                 }
@@ -210,7 +210,11 @@ impl Peers {
                     peer.last_datagram = now;
                     self.received.push((id, message.data));
                 }
-                Ok(Output::Event(Event::ChannelClose(_))) => peer.rtc.disconnect(),
+                // str0m would keep as many more channels as the peer cared to open.
+                Ok(Output::Event(Event::ChannelOpen(other, _))) if other != peer.channel => {
+                    peer.rtc.disconnect();
+                }
+                Ok(Output::Event(Event::ChannelClose(_) | Event::Closed)) => peer.rtc.disconnect(),
                 Ok(Output::Event(_)) => {}
                 Ok(Output::Timeout(at)) => {
                     let soonest = now + Duration::from_micros(100);
@@ -229,6 +233,17 @@ impl Peers {
     }
 }
 
+/// str0m panics when an invariant of its own breaks. That must cost one peer, not a loop's matches.
+fn guard<T>(
+    rtc: &mut Rtc,
+    call: impl FnOnce(&mut Rtc) -> Result<T, RtcError>,
+) -> Result<T, RtcError> {
+    catch_unwind(AssertUnwindSafe(|| call(rtc))).unwrap_or_else(|_| {
+        rtc.disconnect();
+        Err(io::Error::other("str0m panicked").into())
+    })
+}
+
 /// Frees those of a peer's addresses that no other peer has taken since.
 fn forget(
     by_address: &mut BTreeMap<SocketAddr, u64>,
@@ -239,5 +254,18 @@ fn forget(
         if by_address.get(&address) == Some(&id) {
             by_address.remove(&address);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_inside_a_peer_disconnects_it_and_goes_no_further() {
+        let crypto = Arc::new(str0m::crypto::from_feature_flags());
+        let mut rtc = Rtc::builder().set_crypto_provider(crypto).build(Instant::now());
+        assert!(guard(&mut rtc, Rtc::poll_output).is_ok() && rtc.is_alive());
+        assert!(guard::<()>(&mut rtc, |_| panic!("as the test wants")).is_err() && !rtc.is_alive());
     }
 }

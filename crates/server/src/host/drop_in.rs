@@ -1,7 +1,9 @@
 //! Seats people who have no account: together if they come together, and in bots' seats if they can.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use midlane_net::now;
 use midlane_net::protocol::MatchKind;
@@ -13,8 +15,13 @@ use crate::format::Format;
 use crate::http::Refused;
 use crate::lock;
 
+/// How often, and after what pause, a party tries again while its address has too many empty matches.
+/// In a real crowd behind one address, those fill within a moment.
+const RETRIES: (u32, Duration) = (15, Duration::from_millis(200));
+
 struct Waiter {
     pick: u32,
+    caller: IpAddr,
     reply: oneshot::Sender<Result<Berth, Refused>>,
 }
 
@@ -43,12 +50,13 @@ impl Host {
         self: &Arc<Self>,
         mode: Option<&str>,
         pick: u32,
+        caller: IpAddr,
     ) -> Result<Berth, Refused> {
         let edition = self.catalog.current().await?;
         let format = edition.live_format(mode)?;
         edition.check_pick(pick)?;
         let (reply, answer) = oneshot::channel();
-        self.gather(edition, format, Waiter { pick, reply });
+        self.gather(edition, format, Waiter { pick, caller, reply });
         answer.await.map_err(|_| Refused::unavailable("it is stopping"))?
     }
 
@@ -90,28 +98,45 @@ impl Host {
     }
 
     async fn seat(self: Arc<Self>, edition: Arc<Edition>, format: Format, mut party: Vec<Waiter>) {
-        let _seating = self.gatherings.seating.lock().await;
-        party.retain(|waiter| !waiter.reply.is_closed());
-        let picks: Vec<_> = party.iter().map(|waiter| waiter.pick).collect();
-        if picks.is_empty() {
-            return;
-        }
-        let berths = match self.replace_bots(&edition, &format, &picks).await {
-            Some(berths) => Ok(berths),
-            None => {
-                let mut record = format.record(MatchKind::DropIn, picks.len());
-                record.seats.iter_mut().zip(&picks).for_each(|(seat, &pick)| seat.pick = pick);
-                self.open(edition, &format, record, &Vec::from_iter(0..picks.len() as u8)).await
+        let (mut retries, pause) = RETRIES;
+        let berths = loop {
+            match self.find_berths(&edition, &format, &mut party).await {
+                Err(refused) if refused.is_too_many() && retries > 0 => retries -= 1,
+                berths => break berths,
             }
+            tokio::time::sleep(pause).await;
         };
         let answers: Vec<_> = match berths {
             Ok(berths) => berths.into_iter().map(Ok).collect(),
-            Err(refused) => picks.iter().map(|_| Err(refused.clone())).collect(),
+            Err(refused) => party.iter().map(|_| Err(refused.clone())).collect(),
         };
         for (waiter, answer) in party.into_iter().zip(answers) {
             // If they have just given up, their hold lapses with the ticket that they never used.
             waiter.reply.send(answer).ok();
         }
+    }
+
+    /// A berth for each of the party who is still waiting. It drops the others.
+    async fn find_berths(
+        &self,
+        edition: &Arc<Edition>,
+        format: &Format,
+        party: &mut Vec<Waiter>,
+    ) -> Result<Vec<Berth>, Refused> {
+        let _seating = self.gatherings.seating.lock().await;
+        party.retain(|waiter| !waiter.reply.is_closed());
+        let (picks, callers): (Vec<_>, Vec<_>) =
+            party.iter().map(|waiter| (waiter.pick, waiter.caller)).unzip();
+        if party.is_empty() {
+            return Ok(Vec::new());
+        }
+        if let Some(berths) = self.replace_bots(edition, format, &picks).await {
+            return Ok(berths);
+        }
+        let mut record = format.record(MatchKind::DropIn, picks.len());
+        record.seats.iter_mut().zip(&picks).for_each(|(seat, &pick)| seat.pick = pick);
+        let seats = Vec::from_iter(0..picks.len() as u8);
+        self.open(edition.clone(), format, record, &seats, &callers).await
     }
 
     /// Seats the whole party in the newest match that has company and suits it, if one does.

@@ -1,6 +1,7 @@
 //! The match role: it opens rooms for lobbies, holds their seats, and sees their results stored.
 
 mod drop_in;
+mod empties;
 mod lease;
 mod roll;
 mod routes;
@@ -8,7 +9,7 @@ mod seats;
 mod spool;
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
@@ -37,15 +38,16 @@ use crate::store::Store;
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Ask {
     /// A seat for someone with no account. The answer is a [`Berth`].
-    DropIn { mode: Option<String>, pick: u32 },
+    DropIn { mode: Option<String>, pick: u32, caller: IpAddr },
     /// A place from which to watch the newest match. The answer is a [`Berth`].
     Watch,
     /// The seat that this token holds. The answer is a [`Berth`].
     Rejoin(String),
     /// Whether this token holds a seat.
     Holds(String),
-    /// Starts this match. The answer is a token for each seat that names a player, in order.
-    Open(MatchRecord),
+    /// Starts this match, for people at these addresses. The answer is a token for each seat that
+    /// names a player, in order.
+    Open(MatchRecord, Vec<IpAddr>),
     /// Ends the match in which this token holds a seat, since its players were never told of it.
     Cancel(String),
     /// The answer is a [`NodeReport`].
@@ -105,6 +107,8 @@ struct Match {
     venue: Option<Venue>,
     seats: Seats,
     is_rated: bool,
+    /// The address that it counts against while it is empty.
+    founder: IpAddr,
     /// A bit for each seat whose player was connected at the last roll.
     connected: u64,
 }
@@ -165,11 +169,13 @@ impl Host {
 
     pub(crate) async fn answer(self: &Arc<Self>, ask: Ask) -> Result<Value, Refused> {
         Ok(match ask {
-            Ask::DropIn { mode, pick } => json!(self.drop_in(mode.as_deref(), pick).await?),
+            Ask::DropIn { mode, pick, caller } => {
+                json!(self.drop_in(mode.as_deref(), pick, caller).await?)
+            }
             Ask::Watch => json!(self.watch()?),
             Ask::Rejoin(token) => json!(self.rejoin(&token).await?),
             Ask::Holds(token) => json!(self.holder(&token).is_some()),
-            Ask::Open(record) => json!(self.open_for_accounts(record).await?),
+            Ask::Open(record, callers) => json!(self.open_for_accounts(record, callers).await?),
             Ask::Cancel(token) => {
                 json!(self.rooms.close(self.holder(&token).ok_or_else(Refused::gone)?.room).await?)
             }
@@ -204,6 +210,7 @@ impl Host {
     async fn open_for_accounts(
         self: &Arc<Self>,
         record: MatchRecord,
+        callers: Vec<IpAddr>,
     ) -> Result<Vec<String>, Refused> {
         let host = self.clone();
         // As a task of its own, it cannot be left half done by a caller who hangs up.
@@ -212,7 +219,7 @@ impl Host {
             let format = edition.live_format(Some(&record.mode))?;
             let taken = (0..).zip(&record.seats).filter(|(_, place)| place.player.is_some());
             let seats: Vec<_> = taken.map(|(seat, _)| seat).collect();
-            host.open(edition, &format, record, &seats).await
+            host.open(edition, &format, record, &seats, &callers).await
         });
         let berths = opening.await.map_err(Refused::unavailable)??;
         Ok(berths.into_iter().filter_map(|berth| berth.pass).collect())
@@ -225,6 +232,7 @@ impl Host {
         format: &Format,
         record: MatchRecord,
         people: &[u8],
+        callers: &[IpAddr],
     ) -> Result<Vec<Berth>, Refused> {
         if self.is_draining() {
             return Err(Refused::unavailable("it is stopping, and starts no more matches"));
@@ -237,8 +245,13 @@ impl Host {
         let (id, rules) = (record.id.clone(), edition.rules.clone());
         let is_rated = record.kind == MatchKind::Queued && format.teams > 1;
         // It is known here first, since its news may come before `open` has returned.
-        let new = Match { record, edition, venue: None, seats, is_rated, connected: 0 };
-        lock(&self.matches).insert(room, new);
+        {
+            let mut matches = lock(&self.matches);
+            let founder = empties::find_founder(&mut matches, now(), callers)?;
+            let new =
+                Match { record, edition, venue: None, seats, is_rated, founder, connected: 0 };
+            matches.insert(room, new);
+        }
 
         let opening = Opening { room, rules, setup, options: self.terms.options.clone() };
         let opened = self.rooms.open(opening).await;

@@ -101,6 +101,11 @@ impl Seats {
         self.holds.iter().flatten().any(|hold| now < hold.present_until)
     }
 
+    /// Gives every seat back to the bots.
+    pub(super) fn release(&mut self) {
+        self.holds.fill(None);
+    }
+
     pub(super) fn is_abandoned(&self) -> bool {
         self.holds.iter().all(Option::is_none)
     }

@@ -58,6 +58,11 @@ impl Refused {
         self.status == StatusCode::CONFLICT
     }
 
+    /// Whether the caller has asked for more than one address may.
+    pub(crate) fn is_too_many(&self) -> bool {
+        self.status == StatusCode::TOO_MANY_REQUESTS
+    }
+
     /// What the caller is told.
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(&Refusal::new(&self.cause)).expect("a refusal is one string")

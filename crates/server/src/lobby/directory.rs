@@ -68,7 +68,7 @@ impl Directory {
         all.filter(|lease| wanted(lease, view.read_at_ms)).cloned().collect()
     }
 
-    /// Asks the emptiest nodes in turn, until one says yes, or that the request itself is wrong.
+    /// Asks the emptiest nodes in turn, until one says yes, or that the caller is at fault.
     /// Lobbies agree on the order, so people who come at the same time meet.
     pub(super) async fn place<T: DeserializeOwned>(
         &self,
@@ -92,6 +92,7 @@ impl Directory {
             match self.ask(&node, ask()).await {
                 Ok(answer) => return Ok((node, answer)),
                 Err(refused) if refused.status() == StatusCode::BAD_REQUEST => return Err(refused),
+                Err(refused) if refused.is_too_many() => return Err(refused),
                 Err(refused) if refused.is_gone() => {}
                 Err(refused) => last = refused,
             }

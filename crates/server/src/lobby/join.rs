@@ -1,5 +1,7 @@
 //! Tickets, and the content that goes with them.
 
+use std::net::IpAddr;
+
 use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::State;
@@ -16,10 +18,12 @@ use crate::host::{Ask, Berth, Pass};
 use crate::http::{Answer, Id, Reached, Refused, read_body, reply};
 use crate::limits::{JOIN_BODY_BYTES, TICKET_LIFETIME};
 use crate::records::Lease;
+use crate::throttle::Household;
 
 pub(super) async fn join(
     State(lobby): Shared,
     Extension(reached): Extension<Reached>,
+    Extension(Household(caller)): Extension<Household>,
     body: Body,
 ) -> Answer {
     let body = read_body(body, JOIN_BODY_BYTES).await?;
@@ -28,7 +32,7 @@ pub(super) async fn join(
             r#"the body must be {{"key": "<64 hexadecimal digits>"}}: {error}"#
         ))
     })?;
-    let (node, berth) = lobby.find_berth(&request).await?;
+    let (node, berth) = lobby.find_berth(&request, caller).await?;
     let claims = match berth.pass.as_deref().and_then(Pass::from_token) {
         Some(pass) => Claims::player(berth.room, pass.seat),
         None => Claims::spectator(berth.room, 0),
@@ -69,12 +73,16 @@ impl AsRef<[u8]> for ClientsCopy {
 }
 
 impl Lobby {
-    async fn find_berth(&self, request: &JoinRequest) -> Result<(Lease, Berth), Refused> {
+    async fn find_berth(
+        &self,
+        request: &JoinRequest,
+        caller: IpAddr,
+    ) -> Result<(Lease, Berth), Refused> {
         if request.spectate {
             return self.find_match_to_watch().await;
         }
         let Some(token) = &request.rejoin else {
-            let ask = || Ask::DropIn { mode: request.mode.clone(), pick: request.pick };
+            let ask = || Ask::DropIn { mode: request.mode.clone(), pick: request.pick, caller };
             return self.directory.place(ask).await;
         };
         let node =

@@ -1,5 +1,7 @@
 //! Turns queues into matches on nodes.
 
+use std::net::IpAddr;
+
 use futures_util::{StreamExt, stream};
 use midlane_net::protocol::{MatchKind, MatchRecord};
 
@@ -42,13 +44,16 @@ impl Lobby {
                 |side: &Vec<&Entry>| side.iter().flat_map(|entry| entry.members.clone()).collect();
             let record =
                 format.roster(MatchKind::Queued, &Vec::from_iter(sides.iter().map(people)));
-            launches.push(async move { self.launch(record, &sides.concat()).await });
+            let entries = sides.concat();
+            let callers = Vec::from_iter(entries.iter().map(|entry| entry.caller));
+            launches.push(async move { self.launch(record, &entries, &callers).await });
         }
         let done: Vec<_> =
             stream::iter(launches).buffer_unordered(LAUNCHES_AT_ONCE).collect().await;
         // Someone who leaves the queue at the last moment is no fault: the others are paired again.
+        // So are those whose addresses have too many empty matches.
         done.into_iter()
-            .find(|done| done.as_ref().is_err_and(|no| !no.is_conflict()))
+            .find(|done| done.as_ref().is_err_and(|no| !no.is_conflict() && !no.is_too_many()))
             .unwrap_or(Ok(()))
     }
 
@@ -73,9 +78,10 @@ impl Lobby {
         &self,
         record: MatchRecord,
         entries: &[&Entry],
+        callers: &[IpAddr],
     ) -> Result<(), Refused> {
-        let (node, passes) =
-            self.directory.place::<Vec<String>>(|| Ask::Open(record.clone())).await?;
+        let ask = || Ask::Open(record.clone(), callers.into());
+        let (node, passes) = self.directory.place::<Vec<String>>(ask).await?;
         self.directory.count_room(&node);
         let (record, passes) = (&record, &passes);
         let seating = self.store.transact(|tx| async move {

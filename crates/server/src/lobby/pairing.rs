@@ -97,7 +97,7 @@ mod tests {
     fn paired(parties: &[(usize, i32)], sizes: &[usize], now_ms: u64) -> Vec<Vec<Vec<i32>>> {
         let entry = |&(size, rating): &(usize, i32)| {
             let members = vec![Member::default(); size];
-            Entry { mode: String::new(), since_ms: 0, rating, members }
+            Entry { mode: String::new(), since_ms: 0, rating, members, caller: [0; 4].into() }
         };
         let queue: Vec<_> = parties.iter().map(entry).collect();
         let ratings = |side: &Vec<&Entry>| side.iter().map(|entry| entry.rating).collect();

@@ -1,5 +1,6 @@
 //! Parties. A party's code is also the room code of its private matches.
 
+use axum::Extension;
 use axum::extract::State;
 use midlane_net::protocol::{Choice, MatchKind, Member, PartyRequest};
 use midlane_world::Setup;
@@ -11,6 +12,7 @@ use crate::clock::unix_ms;
 use crate::http::{Answer, Body, Refused};
 use crate::records::{Party, Player};
 use crate::store::Transaction;
+use crate::throttle::Household;
 
 pub(super) async fn enter(State(lobby): Shared, me: Me, Body(wish): Body<PartyRequest>) -> Answer {
     lobby.catalog.current().await?.check_pick(wish.pick)?;
@@ -53,7 +55,12 @@ pub(super) async fn leave(State(lobby): Shared, me: Me) -> Answer {
     lobby.fresh_status(me).await
 }
 
-pub(super) async fn start(State(lobby): Shared, me: Me, Body(choice): Body<Choice>) -> Answer {
+pub(super) async fn start(
+    State(lobby): Shared,
+    Extension(Household(caller)): Extension<Household>,
+    me: Me,
+    Body(choice): Body<Choice>,
+) -> Answer {
     let edition = lobby.catalog.current().await?;
     let format = edition.live_format(choice.mode.as_deref())?;
     edition.check_pick(choice.pick)?;
@@ -66,7 +73,7 @@ pub(super) async fn start(State(lobby): Shared, me: Me, Body(choice): Body<Choic
         )));
     }
     let teams = pairing::as_wished(&format.team_sizes(), members);
-    lobby.launch(format.roster(MatchKind::Private, &teams), &[]).await?;
+    lobby.launch(format.roster(MatchKind::Private, &teams), &[], &[caller]).await?;
     lobby.fresh_status(&me).await
 }
 

@@ -1,5 +1,6 @@
 //! Entering and leaving the queues, and what a player is doing.
 
+use axum::Extension;
 use axum::extract::State;
 use midlane_net::protocol::{self, Activity, Choice, Status};
 
@@ -12,12 +13,18 @@ use crate::http::{Answer, Body, Refused, reply};
 use crate::limits::QUEUE_LIFETIME;
 use crate::records::{Entry, Party, Place, Player};
 use crate::store::{StoreError, Transaction};
+use crate::throttle::Household;
 
 pub(super) async fn status(State(lobby): Shared, me: Me) -> Answer {
     reply(&lobby.status(me.player).await?)
 }
 
-pub(super) async fn enter(State(lobby): Shared, me: Me, Body(choice): Body<Choice>) -> Answer {
+pub(super) async fn enter(
+    State(lobby): Shared,
+    Extension(Household(caller)): Extension<Household>,
+    me: Me,
+    Body(choice): Body<Choice>,
+) -> Answer {
     let edition = lobby.catalog.current().await?;
     let (me, format) = (&me, &edition.live_format(choice.mode.as_deref())?);
     edition.check_pick(choice.pick)?;
@@ -51,7 +58,7 @@ pub(super) async fn enter(State(lobby): Shared, me: Me, Body(choice): Body<Choic
         let rating = sum / members.len() as i32;
         // An entry of theirs that has expired may still be in the way.
         tx.get::<Entry>(me.id()).await?;
-        tx.put(me.id(), &Entry { mode: mode.into(), since_ms: now_ms, rating, members });
+        tx.put(me.id(), &Entry { mode: mode.into(), since_ms: now_ms, rating, members, caller });
         Ok(())
     });
     entering.await?;

@@ -11,13 +11,14 @@ use midlane_sync::Revision;
 use midlane_world::Game;
 
 use super::match_loop::MatchLoop;
-use super::{Capacity, Metrics, News, Opening, Rooms, Venue};
+use super::{Capacity, Metrics, News, Opening, Origin, Rooms, Venue};
 use crate::http::Refused;
 
 /// They share nothing: each has its own thread, socket, key and rooms.
 pub(crate) struct Loops<G: Game> {
     loops: Vec<MatchLoop<G>>,
     capacity: Capacity,
+    origin: Option<Origin<G>>,
     /// One at a time, so that each sees the rooms of those before it.
     opening: tokio::sync::Mutex<()>,
 }
@@ -29,11 +30,12 @@ impl<G: Game> Loops<G> {
         hubs: Vec<Hub>,
         issuer: IssuerKey,
         capacity: Capacity,
+        origin: Option<Origin<G>>,
         alive: impl Fn() -> A,
     ) -> io::Result<Self> {
         let spawn = |hub| MatchLoop::spawn(game.clone(), hub, issuer, alive());
         let loops = hubs.into_iter().map(spawn).collect::<io::Result<_>>()?;
-        Ok(Self { loops, capacity, opening: Default::default() })
+        Ok(Self { loops, capacity, origin, opening: Default::default() })
     }
 
     /// Returns once every loop has ended.
@@ -71,7 +73,7 @@ impl<G: Game> Rooms for Loops<G> {
         let port_index = fitting.min_by_key(|&index| loads[index].rooms).ok_or_else(|| {
             Refused::unavailable("another match would slow down those that it is running")
         })?;
-        self.loops[port_index].open(opening).await?;
+        self.loops[port_index].open(opening, self.origin.clone()).await?;
         Ok(Venue { key: self.loops[port_index].key, port_index })
     }
 

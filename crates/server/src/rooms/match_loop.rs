@@ -13,17 +13,21 @@ use midlane_link::{IssuerKey, PublicKey, SecretKey};
 use midlane_net::hub::{Door, Hub};
 use midlane_net::{now, random_bytes};
 use midlane_sync::{Node, Revision, Room, link_config};
-use midlane_world::{Game, World};
+use midlane_world::{Game, Simulation, World};
 use tokio::sync::oneshot;
 
 use super::load::Load;
 use super::metrics::{Measures, Timings};
-use super::{End, News, Opening};
+use super::{End, News, Opening, Origin};
 use crate::clock::unix_time;
 use crate::http::Refused;
 use crate::limits::LOOP_QUEUE_REQUESTS;
 use crate::lock;
 use crate::rules::game_of;
+
+/// The least time from the start of one round to that of the next. Waking costs more than a
+/// datagram does, so a busy loop lets them gather, and its ticks start up to this late.
+const ROUND: Duration = Duration::from_millis(1);
 
 type Job<G> = Box<dyn FnOnce(&mut Inside<G>) + Send>;
 
@@ -106,14 +110,18 @@ impl<G: Game> MatchLoop<G> {
         self.ask(|inside| inside.load()).await
     }
 
-    pub(super) async fn open(&self, opening: Opening) -> Result<(), Refused> {
+    pub(super) async fn open(
+        &self,
+        opening: Opening,
+        origin: Option<Origin<G>>,
+    ) -> Result<(), Refused> {
         let Opening { room, rules, setup, options } = opening;
         let game = game_of::<G>(rules);
         let open = move |Inside { node, .. }: &mut Inside<G>| {
             node.set_ticket_clock(now(), unix_time());
+            let state = || origin.map_or_else(|| Simulation::new(game, setup), |of| of(room));
             // The node is changed only once the rules have set the match up.
-            catch_unwind(AssertUnwindSafe(|| node.open_with(now(), room, &game, setup, options)))
-                .ok()
+            catch_unwind(AssertUnwindSafe(|| node.resume(now(), room, state(), options))).ok()
         };
         let opened = self.ask(open).await?;
         opened
@@ -161,19 +169,20 @@ struct Inside<G: Game> {
 
 impl<G: Game> Inside<G> {
     fn run(mut self) -> io::Result<()> {
+        let mut start = Duration::ZERO;
         while !self.is_stopping {
             let (due, asleep_at) = (self.node.next_wake(), now());
+            if std::env::var_os("NO_PACE").is_none() {
+                thread::sleep((start + ROUND).saturating_sub(asleep_at));
+            }
             self.hub.wait(due.map_or(Duration::from_secs(1), |due| due.saturating_sub(now())))?;
-            let start = now();
+            start = now();
             // Inputs first, so that one that came at the last moment still makes its tick.
             self.hub.receive(|from, datagram| self.node.handle_datagram(start, from, datagram));
-            self.node.advance(start);
-            while let Some((room, finished)) = self.node.poll_finished() {
-                self.ended.push(last_news(room, finished));
-            }
+            self.tick(start);
             self.send(start);
-            if let Some(late) = due.and_then(|due| start.checked_sub(due)) {
-                self.timings.record(late, now() - start);
+            if due.is_some_and(|due| due <= start) {
+                self.timings.record_round(now() - start);
             }
             for _ in 0..LOOP_QUEUE_REQUESTS {
                 let Ok(job) = self.jobs.try_recv() else { break };
@@ -183,6 +192,18 @@ impl<G: Game> Inside<G> {
         }
         self.send(now());
         Ok(())
+    }
+
+    /// Runs the rooms that were due at `start`. Each waits for those before it, and that counts.
+    fn tick(&mut self, start: Duration) {
+        let mut began = now();
+        while let Some(ticks) = self.node.advance_one(start) {
+            ticks.for_each(|due| self.timings.record_tick(began - due));
+            began = now();
+        }
+        while let Some((room, finished)) = self.node.poll_finished() {
+            self.ended.push(last_news(room, finished));
+        }
     }
 
     fn send(&mut self, now: Duration) {

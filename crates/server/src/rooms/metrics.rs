@@ -14,7 +14,7 @@ use crate::metrics::{Figures, Histogram, describe};
 /// How many rounds [`Metrics::tick_p99`] looks back on.
 const RECENT_ROUNDS: usize = 1024;
 
-/// How the loop's rounds went, of those that began because a tick or a timer was due.
+/// How late the loop's ticks were, and how long its rounds took, if a tick or a timer began them.
 #[derive(Clone, Default)]
 pub(super) struct Timings {
     lateness: Histogram,
@@ -23,8 +23,11 @@ pub(super) struct Timings {
 }
 
 impl Timings {
-    pub(super) fn record(&mut self, late: Duration, work: Duration) {
+    pub(super) fn record_tick(&mut self, late: Duration) {
         self.lateness.record(late);
+    }
+
+    pub(super) fn record_round(&mut self, work: Duration) {
         self.work.record(work);
         self.recent_work.truncate(RECENT_ROUNDS - 1);
         self.recent_work.push_front(work);
@@ -147,9 +150,9 @@ impl Display for Metrics {
             writeln!(f, "midlane_datagrams_dropped_total{{cause=\"{cause}\"}} {count}")?;
         }
 
-        let help = "How long after a tick or a timer was due a loop woke.";
-        self.histogram(|of| &of.lateness).write(f, "loop_lateness_seconds", help)?;
-        let help = "How long it then took to tick and to send.";
+        let help = "How long after it was due each tick of each match began.";
+        self.histogram(|of| &of.lateness).write(f, "tick_lateness_seconds", help)?;
+        let help = "How long a loop took to receive, tick and send, once something was due.";
         self.histogram(|of| &of.work).write(f, "loop_work_seconds", help)
     }
 }

@@ -17,7 +17,7 @@ pub(crate) use metrics::Metrics;
 use midlane_link::PublicKey;
 use midlane_net::hub::Door;
 use midlane_sync::RoomOptions;
-use midlane_world::{Outcome, Setup};
+use midlane_world::{Outcome, Setup, Simulation};
 
 use crate::http::Refused;
 use crate::rules::Rules;
@@ -29,6 +29,9 @@ pub(crate) struct Capacity {
     /// The share of its time for which a loop may be busy.
     pub load: Option<f64>,
 }
+
+/// Gives the state that a room's match goes on from, by the room's number.
+pub(crate) type Origin<G> = Arc<dyn Fn(u64) -> Simulation<G> + Send + Sync>;
 
 /// A match to start.
 pub(crate) struct Opening {

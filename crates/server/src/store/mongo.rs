@@ -1,5 +1,7 @@
 //! The store in a MongoDB replica set, or a sharded cluster of them.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use futures_util::TryStreamExt;
 use mongodb::bson::spec::BinarySubtype;
@@ -7,6 +9,7 @@ use mongodb::bson::{self, Binary, Bson, Document, doc};
 use mongodb::error::{Error, ErrorKind, TRANSIENT_TRANSACTION_ERROR, WriteFailure};
 use mongodb::options::{ClientOptions, ReadConcern, ReadPreference, WriteConcern};
 use mongodb::{Client, ClientSession, Collection, Database};
+use tokio::sync::Semaphore;
 
 use super::backend::{Backend, Body, Query, Row, StoreError, Write};
 use super::schema::{Change, Spread, Table};
@@ -15,22 +18,32 @@ use crate::limits::STORE_TIMEOUT;
 const DEFAULT_DATABASE: &str = "midlane";
 const SCHEMA: Table = Table("schema");
 const DUPLICATE_KEY: i32 = 11000;
+/// Unless the URL gives `maxPoolSize`. The driver's own 10 would be taken by ten slow commits.
+const CONNECTIONS: u32 = 64;
 
+#[derive(Clone)]
 pub(super) struct Mongo {
     client: Client,
     database: Database,
     is_sharded: bool,
+    /// One for each connection.
+    turns: Arc<Semaphore>,
 }
 
 impl Mongo {
     pub(super) async fn connect(url: &str) -> Result<Self, StoreError> {
         let mut options = ClientOptions::parse(url).await?;
         // Whatever the URL says: anything weaker can be undone when the primary fails.
-        options.write_concern = Some(WriteConcern::majority());
+        let mut majority = WriteConcern::majority();
+        // Without this, a write keeps its connection for as long as there is no majority.
+        majority.w_timeout = Some(STORE_TIMEOUT);
+        options.write_concern = Some(majority);
         options.read_concern = Some(ReadConcern::majority());
         options.selection_criteria = Some(ReadPreference::Primary.into());
         options.server_selection_timeout.get_or_insert(2 * STORE_TIMEOUT);
         options.app_name.get_or_insert("midlane".into());
+        let connections = *options.max_pool_size.get_or_insert(CONNECTIONS);
+        let turns = Arc::new(Semaphore::new(connections as usize));
         let client = Client::with_options(options)?;
         let database = client.default_database().unwrap_or(client.database(DEFAULT_DATABASE));
         let hello = database.run_command(doc! { "hello": 1 }).await?;
@@ -40,11 +53,42 @@ impl Mongo {
                 "this mongod is in no replica set, and so has no transactions; start it with --replSet",
             ));
         }
-        Ok(Self { client, database, is_sharded })
+        Ok(Self { client, database, is_sharded, turns })
+    }
+
+    /// A call that is dropped half-way can leave the driver inconsistent, and callers do give up.
+    /// So each runs to its end as a task. Callers queue first, so that such tasks cannot pile up.
+    async fn with<T: Send + 'static>(
+        &self,
+        call: impl Future<Output = Result<T, StoreError>> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let turn = self.turns.clone().acquire_owned().await.map_err(StoreError::failed)?;
+        let task = tokio::spawn(async move {
+            let _turn = turn;
+            call.await
+        });
+        task.await.map_err(StoreError::failed)?
     }
 
     fn collection(&self, table: Table) -> Collection<Document> {
         self.database.collection(table.0)
+    }
+
+    async fn apply_all(&self, writes: Vec<(Table, Write)>) -> Result<(), StoreError> {
+        let mut session = self.client.start_session().await?;
+        // One write is atomic as it is.
+        let is_transaction = writes.len() > 1;
+        if is_transaction {
+            session.start_transaction().await?;
+        }
+        // On an early return, dropping the session aborts its transaction.
+        for (table, write) in writes {
+            self.apply(&mut session, table, write).await?;
+        }
+        if is_transaction {
+            session.commit_transaction().await?;
+        }
+        Ok(())
     }
 
     async fn apply(
@@ -109,38 +153,31 @@ impl Backend for Mongo {
     }
 
     async fn get(&self, table: Table, id: &str) -> Result<Option<Row>, StoreError> {
-        self.collection(table).find_one(doc! { "_id": id }).await?.map(read_row).transpose()
+        let (collection, filter) = (self.collection(table), doc! { "_id": id });
+        self.with(async move { collection.find_one(filter).await?.map(read_row).transpose() }).await
     }
 
     async fn list(&self, table: Table, query: Query) -> Result<Vec<Row>, StoreError> {
         let ranks = doc! { "$gte": *query.ranks.start(), "$lte": *query.ranks.end() };
         let order = if query.is_descending { -1 } else { 1 };
         let collection = self.collection(table);
-        let find = collection.find(doc! { "list": query.list, "rank": ranks });
-        let cursor = find.sort(doc! { "rank": order, "_id": order }).limit(query.limit.into());
-        cursor.await?.try_collect::<Vec<_>>().await?.into_iter().map(read_row).collect()
+        self.with(async move {
+            let find = collection.find(doc! { "list": query.list, "rank": ranks });
+            let cursor = find.sort(doc! { "rank": order, "_id": order }).limit(query.limit.into());
+            cursor.await?.try_collect::<Vec<_>>().await?.into_iter().map(read_row).collect()
+        })
+        .await
     }
 
     async fn commit(&self, writes: Vec<(Table, Write)>) -> Result<(), StoreError> {
-        let mut session = self.client.start_session().await?;
-        // One write is atomic as it is.
-        let is_transaction = writes.len() > 1;
-        if is_transaction {
-            session.start_transaction().await?;
-        }
-        // On an early return, dropping the session aborts its transaction.
-        for (table, write) in writes {
-            self.apply(&mut session, table, write).await?;
-        }
-        if is_transaction {
-            session.commit_transaction().await?;
-        }
-        Ok(())
+        let this = self.clone();
+        self.with(async move { this.apply_all(writes).await }).await
     }
 
     async fn sweep(&self, table: Table, now_ms: i64) -> Result<(), StoreError> {
-        self.collection(table).delete_many(doc! { "expires_at_ms": { "$lte": now_ms } }).await?;
-        Ok(())
+        let (collection, expired) =
+            (self.collection(table), doc! { "expires_at_ms": { "$lte": now_ms } });
+        self.with(async move { Ok(collection.delete_many(expired).await.map(drop)?) }).await
     }
 }
 

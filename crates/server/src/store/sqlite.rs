@@ -14,6 +14,8 @@ use super::schema::{Change, Table};
 use crate::limits::STORE_TIMEOUT;
 
 const COLUMNS: &str = "id, version, list, rank, expires_at_ms, body";
+/// Deleted at a time. Everyone else waits meanwhile, and a row of a replay has a megabyte to read.
+pub(super) const SWEPT_ROWS: usize = 64;
 
 pub(super) struct Sqlite(Arc<Mutex<Connection>>);
 
@@ -23,7 +25,11 @@ impl Sqlite {
             let connection = Connection::open(path)?;
             connection.busy_timeout(STORE_TIMEOUT)?;
             // With FULL, a commit is on the disk before it returns, even if the power fails.
-            connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
+            // On macOS that takes `fullfsync` too. Without a limit, the log never shrinks.
+            connection.execute_batch(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                PRAGMA journal_size_limit = 67108864",
+            )?;
             Ok::<_, rusqlite::Error>(connection)
         };
         // Two processes that both turn a new file to WAL do not wait for each other.
@@ -111,8 +117,15 @@ impl Backend for Sqlite {
     }
 
     async fn sweep(&self, Table(table): Table, now_ms: i64) -> Result<(), StoreError> {
-        let sql = format!("DELETE FROM {table} WHERE expires_at_ms <= ?");
-        self.with(move |connection| connection.execute(&sql, [now_ms]).map(drop)).await
+        loop {
+            let sql = format!(
+                "DELETE FROM {table} WHERE rowid IN
+                (SELECT rowid FROM {table} WHERE expires_at_ms <= ? LIMIT {SWEPT_ROWS})"
+            );
+            if self.with(move |connection| connection.execute(&sql, [now_ms])).await? < SWEPT_ROWS {
+                return Ok(());
+            }
+        }
     }
 }
 

@@ -110,6 +110,12 @@ async fn what_has_expired_is_unseen_at_once_and_gone_after_a_sweep(store: &Store
     }
     assert_eq!(store.get::<Note>("old").await.unwrap(), None);
     assert_eq!(store.list::<Note>(Query::lowest("aging", 9)).await.unwrap().len(), 1);
+    let heap = |tx: Transaction| async move {
+        let note = Note { expires_at_ms: Some(1), ..Note::default() };
+        (0..=sqlite::SWEPT_ROWS).for_each(|count| tx.put(&format!("older {count}"), &note));
+        Ok::<_, StoreError>(())
+    };
+    store.transact(heap).await.unwrap();
     store.sweep().await.unwrap();
     for (id, is_kept) in [("old", false), ("young", true), ("taken", true)] {
         assert_eq!(store.row(Note::TABLE, id).await.unwrap().is_some(), is_kept, "{id}");

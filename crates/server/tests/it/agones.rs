@@ -30,7 +30,7 @@ struct Sidecar {
 }
 
 impl Sidecar {
-    /// Its `GameServer` is at 127.0.0.1, and has this one port.
+    /// Its `GameServer` has this one port, and is at 127.0.0.1, which it is slow to learn.
     fn start(name: &str, host_port: i32) -> Self {
         let ports = vec![Port { name: name.into(), port: host_port }];
         let status = Some(Status { address: "127.0.0.1".into(), ports, ..Default::default() });
@@ -82,7 +82,9 @@ async fn answer(
             calls.lock().unwrap().push(method.clone());
         }
     }
-    let message = if method == "GetGameServer" { described } else { Bytes::new() };
+    // The SDK asks once for itself, as it connects.
+    let is_scheduled = calls.lock().unwrap().len() > 2;
+    let message = if method == "GetGameServer" && is_scheduled { described } else { Bytes::new() };
     let framed = Bytes::from([&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat());
     let mut trailers = HeaderMap::new();
     trailers.insert("grpc-status", hyper::header::HeaderValue::from_static("0"));

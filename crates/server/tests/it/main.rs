@@ -15,6 +15,7 @@ mod description;
 mod files;
 mod gateway;
 mod joining;
+mod limits;
 #[cfg(feature = "mongodb")]
 mod mongod;
 mod peers;

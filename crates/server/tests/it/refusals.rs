@@ -16,7 +16,7 @@ pub(crate) const OFFER: &str = "v=0\r\no=- 1 2 IN IP4 127.0.0.1\r\ns=-\r\nt=0 0\
     10:11:12:13:14:15:16:17:18:19:1A:1B:1C:1D:1E:1F\r\n\
     a=setup:actpass\r\na=mid:0\r\na=sctp-port:5000\r\n";
 
-fn websocket(server: &midlane_server::Server<Banners>) -> Option<WebSocket<TcpStream>> {
+pub(crate) fn websocket(server: &midlane_server::Server<Banners>) -> Option<WebSocket<TcpStream>> {
     let stream = TcpStream::connect(server.address()).unwrap();
     let url = format!("ws://{}/v1/websocket", server.address());
     tungstenite::client(url, stream).ok().map(|(socket, _)| socket)

@@ -2,6 +2,7 @@
 
 mod clock;
 pub(crate) mod events;
+pub(crate) mod ghost;
 mod history;
 mod outbox;
 mod picture;
