@@ -181,7 +181,7 @@ impl<G: Game> ApplicationHandler for Shell<G> {
         #[cfg(not(target_arch = "wasm32"))]
         platform::handle_event(&mut controls(), &event);
         match event {
-            WindowEvent::RedrawRequested => {
+            WindowEvent::RedrawRequested if platform::can_draw() => {
                 if let Err(error) = self.redraw() {
                     self.fail(event_loop, error.into());
                 }

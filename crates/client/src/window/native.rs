@@ -82,6 +82,10 @@ pub(super) fn safe_area_px(window: &Window) -> [f32; 4] {
     [top, width - inner_width - left, height - inner_height - top, left]
 }
 
+pub(super) fn can_draw() -> bool {
+    true
+}
+
 pub(super) fn set_title(window: &Window, title: &str) {
     window.set_title(title);
 }

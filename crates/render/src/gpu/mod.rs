@@ -58,6 +58,9 @@ impl Gpu {
         let surface = instance.create_surface(window).map_err(no_gpu)?;
         let options = wgpu::RequestAdapterOptions {
             compatible_surface: Some(&surface),
+            // wgpu's default takes whichever GPU is listed first, and does not read `WGPU_POWER_PREF`.
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
         let adapter = instance.request_adapter(&options).await.map_err(no_gpu)?;
@@ -97,7 +100,10 @@ impl Gpu {
             *on_loss.lock().unwrap_or_else(PoisonError::into_inner) = Some(RenderError::Lost);
         });
 
-        let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        // Windows does not always flag its software driver as one.
+        let info = adapter.get_info();
+        let software =
+            info.device_type == wgpu::DeviceType::Cpu || info.name.contains("Basic Render");
         let fine = quality == Quality::High || (quality == Quality::Auto && !software);
         Ok(Self {
             painter: Painter::new(device, queue, format, fine),
@@ -121,7 +127,12 @@ impl Gpu {
             return self.check().map(|()| stats);
         };
         let _span = Span::enter("wait for screen");
-        let Some(frame) = window.acquire(&self.painter.device, size)? else {
+        window.fit(&self.painter.device, size);
+        // wgpu panics if it is asked for a frame of a surface that it could not configure.
+        if self.failure.lock().is_ok_and(|failure| failure.is_some()) {
+            return Err(RenderError::Lost);
+        }
+        let Some(frame) = window.acquire()? else {
             return Ok(FrameStats::default());
         };
         let stats = self.painter.paint(scene, &frame.texture);
@@ -147,16 +158,15 @@ impl Gpu {
 }
 
 impl Swapchain {
-    /// `None` skips a frame: the window is hidden, or is changing size.
-    fn acquire(
-        &mut self,
-        device: &wgpu::Device,
-        size: UVec2,
-    ) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
+    fn fit(&mut self, device: &wgpu::Device, size: UVec2) {
         if self.stale || [self.config.width, self.config.height] != size.to_array() {
             [self.config.width, self.config.height] = size.to_array();
             self.surface.configure(device, &self.config);
         }
+    }
+
+    /// `None` skips a frame: the window is hidden, or is changing size.
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
         let acquired = self.surface.get_current_texture();
         self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated);
         match acquired {

@@ -53,6 +53,8 @@ impl Parts {
         };
         let mut vertices = read_vertices(file, primitive, material, attachment)?;
         let mut triangles = read_triangles(file, primitive, vertices.len())?;
+        // A strip or a fan makes three indices of each.
+        file.spend(triangles.len() * 2)?;
         if matches!(attachment, Attachment::Fixed(place) if place.matrix3.determinant() < 0.0) {
             triangles.iter_mut().for_each(|triangle| triangle.reverse());
         }

@@ -36,6 +36,7 @@ const ERROR_STYLE: &str = "position:fixed;inset:0;display:grid;place-items:cente
 thread_local! {
     /// Measured on each resize, since reading a style makes the browser lay the page out.
     static SAFE_AREA: Cell<[f32; 4]> = const { Cell::new([0.0; 4]) };
+    static IS_CONTEXT_LOST: Cell<bool> = const { Cell::new(false) };
 }
 
 fn browser() -> web_sys::Window {
@@ -76,7 +77,10 @@ pub(super) fn open<G: Game>(
     keyboard::install(&player.controls);
     publish_widgets(player);
     // Unless the loss is handled, the browser never restores the context. A reload rejoins the match.
-    listen(&canvas, "webglcontextlost", |event| event.prevent_default());
+    listen(&canvas, "webglcontextlost", |event| {
+        event.prevent_default();
+        IS_CONTEXT_LOST.set(true);
+    });
     listen(&canvas, "webglcontextrestored", |_| drop(browser().location().reload()));
     measure_safe_area(&canvas);
     listen(&browser(), "resize", move |_| measure_safe_area(&canvas));
@@ -94,6 +98,11 @@ pub(super) fn size_px(window: &Window) -> [f32; 2] {
     let css =
         window.canvas().map_or([1; 2], |canvas| [canvas.client_width(), canvas.client_height()]);
     css.map(|side| (f64::from(side) * window.scale_factor()) as f32)
+}
+
+/// Not while the WebGL context is lost: wgpu does not notice, and panics on what it then fails to make.
+pub(super) fn can_draw() -> bool {
+    !IS_CONTEXT_LOST.get()
 }
 
 pub(super) fn set_title(_: &Window, title: &str) {
