@@ -11,7 +11,7 @@ fn each(count: usize, text: impl Fn(usize) -> String) -> String {
 #[test]
 fn content_past_a_limit_is_refused_with_it() {
     let hit = |body: &str| format!("fn a_hit(me, target) {{ {body} }}");
-    let nested = "(".repeat(32) + "1" + &")".repeat(32);
+    let nested = "(".repeat(32) + "1" + ")".repeat(32).as_str();
     for (toml, script, words) in [
         (each(255, |n| format!("things.t{n}.lasts_ms = 9\n")), hit(""), "there is room for 255"),
         (each(255, |n| format!("statuses.s{n} = {{}}\n")), hit(""), "there is room for 255"),
@@ -21,7 +21,8 @@ fn content_past_a_limit_is_refused_with_it() {
         (String::new(), hit(&nested), "brackets nest at most 32 deep"),
         (
             String::new(),
-            hit(&each(128, |n| format!("f{n}();"))) + &each(128, |n| format!("fn f{n}() {{}}")),
+            hit(&each(128, |n| format!("f{n}();")))
+                + each(128, |n| format!("fn f{n}() {{}}")).as_str(),
             "functions",
         ),
     ] {

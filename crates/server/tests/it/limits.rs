@@ -35,7 +35,7 @@ fn one_address_cannot_fill_a_node_with_empty_matches_and_is_not_kept_out_by_them
     eventually("a party gets a match", || person.lobby.start_party("co-op").wait().ok());
     ok(Person::new(&server.url(), "").lobby.enqueue("1v1", 0));
     ok(person.lobby.enqueue("1v1", 0));
-    person.matched();
+    drop(person.matched());
     wait_until("the old ones have closed", || server.rooms().len() == 2 + EMPTY_MATCHES);
     assert!(metric(&server, "matches_abandoned_total") >= 2);
     all_show(&server, &mut players, 8);

@@ -139,5 +139,5 @@ fn experience_brings_levels_up_to_the_last_and_each_makes_a_hero_stronger() {
     scene.fell(0, scene.all("tower", Some(1))[0]);
     let after = scene.realm().vitals[hero];
     assert!(after.level == most && after.full_health > before.full_health);
-    assert_eq!(scene.told(EventKind::LevelUp)[0].event.amount, most.into());
+    assert_eq!(scene.told(EventKind::LevelUp)[0].event.amount, u16::from(most));
 }
