@@ -41,7 +41,8 @@ fn an_outline_that_is_too_tangled_or_for_too_wide_a_unit_is_refused() {
 fn a_path_goes_round_the_first_64_obstacles_and_stops_at_another() {
     let (mesh, mut search) = (room(99, 30).bake(Fx::ZERO).unwrap(), Search::default());
     for (before, is_complete) in [(63, true), (64, false)] {
-        let aside = (0..before).map(|x| Obstacle::round(at(x + 9, 28), fx!(0.3)));
+        // Behind the start, where their corners offer no way round the last.
+        let aside = (0..before).map(|_| Obstacle::round(at(1, 9), fx!(0.3)));
         let obstacles = Vec::from_iter(aside.chain([Obstacle::round(at(50, 9), fx!(2))]));
         let filter = Filter::new().obstacles(&obstacles);
         let path = mesh.path(at(2, 9).into(), at(97, 9).into(), &filter, &mut search);

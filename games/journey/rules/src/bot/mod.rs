@@ -20,10 +20,16 @@ use crate::{Input, Item, Realm, turn::Turn};
 
 /// How often it visits the shop, which leaves a client time to hear of its last purchase.
 const SHOP_MS: u32 = 500;
+/// It waits so long at the start of a match: its seat may be a person's who is still connecting,
+/// and who should find the gold unspent.
+const OPENING_MS: u64 = 3000;
 
 pub(crate) fn think(realm: &Realm, turn: &Turn, seat: Seat) -> Input {
     let me = realm.entities.avatar(seat);
     let mut input = Input::default();
+    if turn.step.elapsed_ms() < OPENING_MS {
+        return input;
+    }
     if realm.is_standing(me) {
         let survey = Survey::new(realm, turn, me);
         let plan = Plan::choose(&survey);

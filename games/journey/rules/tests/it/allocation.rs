@@ -27,7 +27,7 @@ fn while_no_script_runs_neither_rules_nor_bots_allocate() {
             game.advance(&frame);
         }
     };
-    play(20);
+    play(70);
     assert_eq!(allocations(|| play(4000)), 0);
     assert_ne!(game.world().score.kills, [0, 0]);
 }

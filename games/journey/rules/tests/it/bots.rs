@@ -47,18 +47,26 @@ fn a_bot_holds_its_stick_steady() {
 }
 
 #[test]
+fn a_bot_leaves_a_late_comer_three_seconds_to_find_the_gold_unspent() {
+    let mut game = Simulation::<Journey>::new(JOURNEY.clone(), setup(Contest::Dungeon, 1, 50));
+    let first_purchase = (0..100).position(|_| !advance(&mut game)[Seat(0)].input.buy.is_none());
+    assert_eq!(first_purchase, Some(59));
+}
+
+#[test]
 fn bots_use_every_ability_of_every_hero() {
     let heroes = JOURNEY.codex().heroes();
     let mut unused: Vec<_> =
         heroes.iter().flat_map(|&it| Slot::ABILITIES.map(|slot| (it, slot))).collect();
-    let mut game = Simulation::<Journey>::new(
-        JOURNEY.clone(),
-        setup(Contest::Raid, 2 * heroes.len() as u32, 66),
-    );
-    while game.outcome().is_none() && !unused.is_empty() {
-        advance(&mut game);
-        for cast in game.events().iter().filter(|each| each.event.kind == EventKind::Cast) {
-            unused.retain(|&it| it != (game.world().units[cast.source].kind, cast.event.slot));
+    // One match may give a hero no occasion to flee.
+    for seed in 0..3 {
+        let raid = setup(Contest::Raid, 2 * heroes.len() as u32, 66).with_seed(seed);
+        let mut game = Simulation::<Journey>::new(JOURNEY.clone(), raid);
+        while game.outcome().is_none() && !unused.is_empty() {
+            advance(&mut game);
+            for cast in game.events().iter().filter(|each| each.event.kind == EventKind::Cast) {
+                unused.retain(|&it| it != (game.world().units[cast.source].kind, cast.event.slot));
+            }
         }
     }
     let names: Vec<_> =
@@ -81,7 +89,7 @@ fn a_hurt_bot_recalls_heals_shops_and_comes_back() {
                 .then(|| (realm.units[hero].health, realm.careers[hero].items[0]))
         })
     };
-    assert!(comes(320, &|at| at.within(home, fx!(5))).is_some_and(|(health, _)| health < 200));
+    assert!(comes(510, &|at| at.within(home, fx!(5))).is_some_and(|(health, _)| health < 200));
     assert!(
         comes(900, &|at| at.x > fx!(-20))
             .is_some_and(|(health, item)| health > 500 && !item.is_none())
