@@ -14,8 +14,6 @@ use midlane_world::{Game, Seat};
 use self::{agreement::Agreement, events::Events, memory::Memory, recovery::Recovery};
 use crate::{Promise, failure::Verdict, heap::uncounted, scenario::Scenario, stage::Stage};
 
-/// The time between two looks at the confirmed ticks, unless a tick is longer.
-const GLANCE: Duration = Duration::from_millis(16);
 /// The time between two frames that are drawn, and between two examinations of whole worlds.
 const FRAME: Duration = Duration::from_millis(100);
 const EXAMINATION: Duration = Duration::from_millis(300);
@@ -36,11 +34,11 @@ impl<G: Game> Checks<G> {
             events: Events::new(game.slots(&scenario.setup)),
             memory: Memory::new(empty_bytes),
             recovery: Recovery::default(),
-            interval: scenario.setup.tick_length().max(GLANCE),
+            interval: scenario.setup.tick_length(),
         })
     }
 
-    /// The time between two calls of [`observe`](Self::observe).
+    /// The time between two calls of [`observe`](Self::observe): a tick, so that none goes unseen.
     pub(crate) fn interval(&self) -> Duration {
         self.interval
     }

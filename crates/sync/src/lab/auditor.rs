@@ -7,13 +7,16 @@ use midlane_world::{
     wire::{Audit, Codec, Lens, Sight, Viewer, copy_entity},
 };
 
-use crate::replica::Replica;
+use crate::{authority::Authority, replica::Replica};
 
 /// How many of the server's past worlds are kept. A snapshot that takes longer goes unchecked.
 const KEPT_TICKS: usize = 160;
 
 pub(super) struct Auditor<G: Game> {
-    truths: VecDeque<(Tick, G::World)>,
+    /// The worlds that snapshots show, and the final ones that events come from. They differ on a
+    /// server that rewinds.
+    shown: Past<G>,
+    confirmed: Past<G>,
     audit: Audit<G>,
     codec: Codec<G::World>,
     sight: Sight,
@@ -24,6 +27,8 @@ pub(super) struct Auditor<G: Game> {
     pub(super) desyncs: u64,
 }
 
+struct Past<G: Game>(VecDeque<(Tick, G::World)>);
+
 impl<G: Game> Auditor<G> {
     pub(super) fn new(game: &G, setup: &Setup) -> Self {
         let slots = game.slots(setup);
@@ -31,7 +36,8 @@ impl<G: Game> Auditor<G> {
         let teams = (0..slots.teams()).map(Team).map(Viewer::Team);
         let view = |viewer| (Lens::new(&codec, &empty, viewer), empty.snapshot());
         Self {
-            truths: VecDeque::new(),
+            shown: Past(VecDeque::new()),
+            confirmed: Past(VecDeque::new()),
             audit: Audit::default(),
             views: [Viewer::Owners].into_iter().chain(teams).map(view).collect(),
             codec,
@@ -44,28 +50,21 @@ impl<G: Game> Auditor<G> {
 
     /// Forgets a host that has been replaced: its successor plays its last ticks differently.
     pub(super) fn forget(&mut self) {
-        self.truths.clear();
+        self.shown.0.clear();
+        self.confirmed.0.clear();
     }
 
-    /// Keeps the server's world, if its tick is a new one.
-    pub(super) fn record(&mut self, server: &Simulation<G>) {
-        if self.truths.back().is_none_or(|(tick, _)| *tick != server.tick()) {
-            let is_full = self.truths.len() == KEPT_TICKS;
-            let oldest = self.truths.pop_front_if(|_| is_full).map(|(_, world)| world);
-            let mut truth = oldest.unwrap_or_else(|| server.world().snapshot());
-            truth.copy_from(server.world());
-            self.truths.push_back((server.tick(), truth));
-        }
+    pub(super) fn record(&mut self, server: &Authority<G>) {
+        self.shown.record(server.simulation());
+        self.confirmed.record(server.confirmed());
     }
 
     /// Checks the snapshot that a player has just decoded: that it holds no more than it may, and that it is
     /// what a client who had missed nothing would hold.
     pub(super) fn check(&mut self, game: &G, replica: &Replica<G>) {
         let Some((seat, held)) = replica.seat().zip(replica.snapshot()) else { return };
-        let Self { truths, audit, codec, sight, views, expected, .. } = self;
-        let truth_of =
-            |tick| truths.iter().rfind(|(each, _)| *each == tick).map(|(_, world)| world);
-        let Some(truth) = truth_of(held.header.tick) else { return };
+        let Self { shown, confirmed, audit, codec, sight, views, expected, .. } = self;
+        let Some(truth) = shown.after(held.header.tick) else { return };
         let is_current = |slot| !held.deferred.contains(slot);
         self.leaks += audit.leaks(game, truth, &held.world, seat, is_current) as u64;
 
@@ -73,7 +72,8 @@ impl<G: Game> Auditor<G> {
         let side = slots.team_of(seat);
         for event in replica.new_events().iter().filter(|event| !event.source.is_none()) {
             // Its source must have been seen after its tick or, if that removed it, before.
-            let worlds = [event.tick, event.tick - 1].into_iter().filter_map(truth_of);
+            let worlds = [event.tick, event.tick - 1].into_iter();
+            let worlds = worlds.map_while(|tick| confirmed.after(tick));
             let mut alive = worlds.filter(|world| world.entities().contains(event.source));
             let is_unseen = |world: &G::World| {
                 world.entities().team(event.source) != Some(side)
@@ -93,5 +93,22 @@ impl<G: Game> Auditor<G> {
         own.for_each(|slot| copy_entity(&views[0].1, expected, slot));
         held.deferred.iter().for_each(|slot| copy_entity(&held.world, expected, slot));
         self.desyncs += u64::from(expected.hash() != held.world.hash());
+    }
+}
+
+impl<G: Game> Past<G> {
+    /// Keeps the server's world, if its tick is a new one.
+    fn record(&mut self, server: &Simulation<G>) {
+        if self.0.back().is_none_or(|(tick, _)| *tick != server.tick()) {
+            let is_full = self.0.len() == KEPT_TICKS;
+            let oldest = self.0.pop_front_if(|_| is_full).map(|(_, world)| world);
+            let mut truth = oldest.unwrap_or_else(|| server.world().snapshot());
+            truth.copy_from(server.world());
+            self.0.push_back((server.tick(), truth));
+        }
+    }
+
+    fn after(&self, tick: Tick) -> Option<&G::World> {
+        self.0.iter().rfind(|(each, _)| *each == tick).map(|(_, world)| world)
     }
 }

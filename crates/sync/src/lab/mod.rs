@@ -188,7 +188,7 @@ impl<G: Game> Lab<G> {
             if self.hub.next_wake().is_some_and(|wake| wake <= self.now) {
                 self.hub.run(self.now, self.hub_host, &mut self.network);
                 if let (Hub::Server(server), Some(auditor)) = (&self.hub, &mut self.auditor) {
-                    auditor.record(server.room().simulation());
+                    auditor.record(&server.room().0);
                 }
             }
             for index in 0..self.devices.len() {
@@ -261,11 +261,11 @@ impl<G: Game> Lab<G> {
                 .is_some_and(|peer| peer.term_as_leader().is_some())
             && self.leader() == Some(Player(index));
         let (Some(auditor), device) = (&mut self.auditor, &self.devices[index]) else { return };
-        if let Some(present) = device.session.peer().and_then(Peer::hosted).filter(|_| is_host) {
+        if let Some(host) = device.session.peer().and_then(Peer::hosted).filter(|_| is_host) {
             if core::mem::replace(&mut self.audited, device.session.host()) != self.audited {
                 auditor.forget();
             }
-            auditor.record(present);
+            auditor.record(host);
         }
         if device.snapshots() != before && device.session.host() == self.audited {
             device.session.replica().into_iter().for_each(|it| auditor.check(&self.game, it));

@@ -42,18 +42,16 @@ impl<G: Game> Lab<G> {
         Ok(())
     }
 
-    /// Brings a peer into the running match, through any member that is up.
+    /// Brings a peer into the running match, through a member that is awake, or is the next to be.
     pub(super) fn join_peers(
         &mut self,
         seat: Option<Seat>,
         conditions: Conditions,
         options: SessionOptions,
     ) -> Player {
-        let is_up = |device: &&Device<G>| {
-            !device.is_dead && device.asleep_until <= self.now && device.session.is_connected()
-        };
-        let known =
-            self.devices.iter().find(is_up).map_or(address(HUB + 1), |device| device.address);
+        let members = self.devices.iter().filter(|it| !it.is_dead && it.session.is_connected());
+        let known = members.min_by_key(|it| it.asleep_until.max(self.now));
+        let known = known.map_or(address(HUB + 1), |device| device.address);
         let (host, mesh) = self.enter(false, known, conditions);
         self.seat(host, mesh, seat, options).expect("the founders' party was accepted")
     }

@@ -322,7 +322,8 @@ impl Mesh {
 
     /// Whether this member is the one that lets newcomers in: the oldest of a room with no relay.
     pub fn is_porter(&self) -> bool {
-        self.takes_knocks() && self.me.is_some_and(|me| porter::elder(me, &self.pairs).is_none())
+        let is_oldest = |me| porter::elders(me, &self.pairs, SILENCE).next().is_none();
+        self.takes_knocks() && self.me.is_some_and(is_oldest)
     }
 
     /// The bytes sent and received, with envelopes and 28 for the headers of each datagram.

@@ -42,9 +42,8 @@ impl Mesh {
             {
                 self.pairs.handle_datagram(now, me, (from, Way::Direct(address)), inner);
             }
-            (Envelope::Knock, Address::Udp(_), _, Some(me)) if takes_knocks => {
+            (Envelope::Knock, Address::Udp(_), _, Some(_)) if takes_knocks => {
                 self.porter.link.handle_datagram(now, from, inner);
-                self.porter.answer(now, me, &mut self.pairs);
             }
             (_, Address::Udp(address), _, Some(me)) => self.handle_probe(me, address, envelope),
             _ => {}
@@ -62,6 +61,9 @@ impl Mesh {
         let Some(to) = self.write_datagram() else {
             self.pairs.drain();
             self.drain();
+            // Only now has every link seen the time, and so knows how long it has been silent.
+            let me = self.me.filter(|_| self.takes_knocks());
+            self.porter.answer(self.now, me, &mut self.pairs);
             return None;
         };
         self.traffic.0 += (self.buffer.len() + IP_UDP_BYTES) as u64;
@@ -72,7 +74,7 @@ impl Mesh {
     /// the mesh has closed and has said so.
     pub fn next_wake(&self) -> Option<Duration> {
         let door = self.door.as_ref().and_then(|door| door.next_wake());
-        let links = [door, self.porter.link.next_wake(), self.pairs.next_wake()];
+        let links = [door, self.porter.next_wake(), self.pairs.next_wake()];
         let at = links
             .into_iter()
             .chain([self.deadline, self.search_at, self.next_probe()])

@@ -10,7 +10,7 @@ use super::wire::Note;
 use super::{ABSENCE, Member, Mesh, Venue};
 
 /// How long a newcomer waits for its number, once it has been heard, before it starts again.
-const DOOR_PATIENCE: Duration = Duration::from_millis(700);
+const DOOR_PATIENCE: Duration = Duration::from_millis(900);
 const SEARCH_GAP: Duration = Duration::from_millis(400);
 
 impl Mesh {

@@ -124,7 +124,7 @@ notes! {
     5 Arrived { member: Member },
     /// From a relay: a member is gone for good.
     6 Gone { member: Member },
-    /// To a relay: asks for a roll.
+    /// To a relay: asks for a roll. To a member: asks only to be acknowledged.
     7 Ping {},
     /// From a relay: where it sees you, and whom it has not heard lately.
     8 Roll { you: Option<SocketAddr>, absent: Vec<Member> },

@@ -23,14 +23,14 @@ use crate::{
 const HELLO_INTERVAL: Micros = 100 * MS;
 /// The least time between two snapshots for one member, each of which costs the leader a frame.
 const SNAPSHOT_INTERVAL: Micros = 500 * MS;
-/// For how long after its holder would have been dropped a member insists on one seat. That holder
-/// may be this player's own crashed process.
+/// For how long a newcomer insists on a seat whose holder is heard. One that is not may be this
+/// player's own crashed process.
 const INSISTENCE: Micros = 2000 * MS;
 
 /// This peer's request, while it has no place.
 pub(super) struct Knock {
     wish: Wish,
-    /// Since when the leader has been there to hear it.
+    /// Since when the seat that it wishes has been a live player's.
     since: Micros,
     sent_at: Option<Micros>,
 }
@@ -73,15 +73,15 @@ impl<G: Game> Peer<G> {
         if misses_leader && self.play.is_admitted() {
             self.step_outside(None);
         }
+        let has_played = self.seat().is_some();
         let (Common { post, council, .. }, Some(knock)) = (&mut self.common, &mut self.knock)
         else {
             return;
         };
-        if misses_leader || post.mesh.stats(council.roster.leader()).is_none() {
+        let holder = council.roster.places.iter().find(|it| knock.wish == Wish::Seat(it.seat));
+        if misses_leader || holder.is_none_or(|it| council.is_mute(it.member, &post.mesh)) {
             knock.since = now;
-        } else if now - knock.since > micros(self.party.drop_after) + INSISTENCE
-            && knock.wish != Wish::Watch
-        {
+        } else if has_played || now - knock.since > INSISTENCE {
             knock.wish = Wish::AnySeat;
         }
         let is_content = knock.wish == Wish::Watch && self.play.is_admitted();
@@ -200,12 +200,21 @@ impl<G: Game> Peer<G> {
 
     /// Stands still and asks for the match anew: for the seat that it has `lost`, or as before.
     pub(super) fn step_outside(&mut self, lost: Option<Seat>) {
+        self.attempts += 1;
+        self.forget_leader();
+        self.stand_by(lost);
+    }
+
+    pub(super) fn stand_by(&mut self, lost: Option<Seat>) {
         let before = self.knock.as_ref().map_or(Wish::AnySeat, |knock| knock.wish);
         self.knock = Some(Knock::new(lost.map_or(before, Wish::Seat), self.common.post.now));
-        self.attempts += 1;
+        self.play.suspend();
+    }
+
+    /// Forgets what the last leader said or, if that was this peer, whom it showed the match.
+    pub(super) fn forget_leader(&mut self) {
         self.guests.clear();
         self.common.chronicle.followers.clear();
         self.common.chronicle.checks.forget_claims();
-        self.play.suspend();
     }
 }

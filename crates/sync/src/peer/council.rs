@@ -14,11 +14,13 @@ use midlane_world::Setup;
 use super::roster::{Epoch, Place, Roster};
 use crate::{
     mesh::{Member, Mesh},
-    time::{MS, Micros},
+    time::{MS, Micros, micros},
 };
 
 /// How long a caller waits for a member that it does not already miss.
 const ANSWER_TIME: Micros = 1000 * MS;
+/// The same for one whose link has been silent for as long as a player may be. It may only be idle.
+const LAST_CHANCE: Micros = 400 * MS;
 /// How long a call stands before another is made.
 const CALL_TIME: Micros = 2000 * MS;
 /// How much longer each player waits to call than the one before it in the succession.
@@ -233,8 +235,8 @@ impl Council {
             }
             None => {
                 let ahead = self.roster.members().skip(1).take_while(|&member| member != self.me);
-                let wait =
-                    ahead.filter(|&member| !self.is_gone(member)).count() as i64 * HEAD_START;
+                let may_call = |&member: &_| !self.is_gone(member) && !self.is_mute(member, mesh);
+                let wait = ahead.filter(may_call).count() as i64 * HEAD_START;
                 may_lead && self.misses(leader, now - wait) && now >= self.deferring_until
             }
         };
@@ -257,6 +259,11 @@ impl Council {
         self.gone.contains_key(&member)
     }
 
+    /// Whether nothing at all has come from `member` for as long as a player may be silent.
+    pub(super) fn is_mute(&self, member: Member, mesh: &Mesh) -> bool {
+        mesh.stats(member).is_none_or(|link| micros(link.silence) >= self.drop_after)
+    }
+
     /// Whether no more answers are worth waiting for, and those who gave one may go on.
     fn is_carried(&self, call: &Call, now: Micros, mesh: &Mesh) -> bool {
         let mut absent = self.others().filter(|member| !call.present.contains(member)).peekable();
@@ -264,12 +271,15 @@ impl Council {
             return true;
         }
         let absent: Vec<_> = absent.collect();
-        // Only the leader hears everyone, so the others' silence tells a successor nothing.
+        // Only the leader hears everyone, so the others' silence tells a successor little.
         let is_watched = |member| self.is_leader() || member == self.roster.leader();
-        let are_missed =
-            absent.iter().all(|&member| is_watched(member) && self.misses(member, now));
+        let patience = |&member: &Member| match self.is_mute(member, mesh) {
+            _ if is_watched(member) && self.misses(member, now) => 0,
+            true => LAST_CHANCE,
+            false => ANSWER_TIME,
+        };
         let is_healing = self.is_adrift(now) && now - call.answered_at < STRAGGLE_TIME;
-        if is_healing || !(are_missed || now - call.since >= ANSWER_TIME) {
+        if is_healing || absent.iter().any(|member| now - call.since < patience(member)) {
             return false;
         }
         if let Some(am_there) = mesh.verdict(self.me) {

@@ -76,8 +76,8 @@ impl<G: Game> Hosted<G> {
         }
     }
 
-    pub(super) fn shown(&self) -> Option<&Simulation<G>> {
-        if let Role::Host(authority) = &self.role { Some(authority.simulation()) } else { None }
+    pub(super) fn authority(&self) -> Option<&Authority<G>> {
+        if let Role::Host(authority) = &self.role { Some(authority) } else { None }
     }
 
     /// Stands ready to take over from this state.

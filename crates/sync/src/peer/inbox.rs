@@ -26,7 +26,12 @@ impl<G: Game> Peer<G> {
             let Common { post, council, .. } = &mut self.common;
             let read = match event {
                 _ if self.closed.is_some() => Ok(()),
-                MeshEvent::Joined(_) => {
+                MeshEvent::Joined(member) => {
+                    // It may have been seated by a leader that has since been replaced.
+                    if council.is_leader() && council.roster.place(member).is_none() {
+                        let roster = Message::Roster(council.roster.clone(), Tails::default());
+                        post.send([member], &roster);
+                    }
                     self.knock.iter_mut().for_each(|knock| knock.hasten());
                     Ok(())
                 }
@@ -81,12 +86,16 @@ impl<G: Game> Peer<G> {
             (Message::Dismissal, _) if is_leaders && !is_seated => self.step_outside(None),
             (Message::Goodbye(epoch), _) => council.excuse(from, epoch, now),
             (Message::Call(term, epoch), _) => council.note_call(from, term, epoch, now),
-            (Message::Answer(term, tails), play) => {
-                if let (true, Play::Stepped(stepped)) = (council.note_answer(from, term, now), play)
-                {
-                    stepped.gather(&tails, common);
+            (Message::Answer(term, follows, tails), play) => match play {
+                _ if !council.note_answer(from, term, now) => {}
+                Play::Stepped(stepped) => stepped.gather(&tails, common),
+                Play::Hosted(_) if follows => {}
+                // It let a welcome pass while it was promised to another, and gets a new one.
+                Play::Hosted(hosted) => {
+                    hosted.dismiss(from);
+                    chronicle.followers.remove(&from);
                 }
-            }
+            },
             (Message::Roster(roster, tails), _) if council.accepts(from, &roster) => {
                 self.adopt(roster, &tails);
             }
@@ -157,7 +166,8 @@ impl<G: Game> Peer<G> {
                     post.send(council.others(), &Message::Call(term, council.roster.epoch))
                 }
                 Some(Move::Answer(to, term)) => {
-                    post.send([to], &Message::Answer(term, self.play.tails()))
+                    let follows = to == council.roster.leader() && self.play.is_admitted();
+                    post.send([to], &Message::Answer(term, follows, self.play.tails()))
                 }
                 Some(Move::Inform(to)) => {
                     post.send([to], &Message::Roster(council.roster.clone(), self.play.tails()));
@@ -166,7 +176,7 @@ impl<G: Game> Peer<G> {
             }
         }
         self.dismiss_the_silent();
-        // A guest that at first refused a new host's roster has let its welcome pass too.
+        // A guest that has learnt of its host from a third has let the welcome pass.
         let council = &self.common.council;
         let heard_at =
             self.common.post.now - council.silence(council.roster.leader(), self.common.post.now);
@@ -199,11 +209,12 @@ impl<G: Game> Peer<G> {
         council.adopt(roster, self.common.post.now);
         self.adopted_at = self.common.post.now;
         if has_new_leader {
-            self.common.chronicle.checks.forget_claims();
+            self.forget_leader();
         }
         let is_well = match (before, self.common.council.place(), &mut self.play) {
             (Some(old), None, _) => return self.step_outside(Some(old.seat)),
-            (None, None, _) if has_new_leader => return self.step_outside(None),
+            // Its hellos are as good to the new leader, who has answered none before this roster.
+            (None, None, _) if has_new_leader => return self.stand_by(None),
             (None, None, _) => return,
             (_, Some(_), Play::Hosted(hosted)) => {
                 hosted.regroup(has_new_leader, &mut self.common);

@@ -31,7 +31,8 @@ pub(super) enum Message<I> {
     Goodbye(Epoch),
     /// A roll call under this term, by a member whose roster has this epoch.
     Call(u32, Epoch),
-    Answer(u32, Tails<I>),
+    /// To the call under this term, with whether the sender has the match from the caller.
+    Answer(u32, bool, Tails<I>),
     Roster(Roster, Tails<I>),
     Inputs(Inputs<I>),
     /// The match after a tick, with that tick's frame and the packed world.
@@ -116,8 +117,9 @@ impl<I: State> Format<I> {
                 kind(out, 4).number(*term, 7);
                 write_epoch(out, *epoch);
             }
-            Message::Answer(term, tails) => {
+            Message::Answer(term, follows, tails) => {
                 kind(out, 5).number(*term, 7);
+                out.flag(*follows);
                 self.write_frames(out, tails.first, &tails.frames);
             }
             Message::Roster(roster, tails) => {
@@ -169,7 +171,7 @@ impl<I: State> Format<I> {
             2 => Message::Refusal(input.bits(8)? as u8),
             3 => Message::Goodbye(read_epoch(input)?),
             4 => Message::Call(input.number(7)?, read_epoch(input)?),
-            5 => Message::Answer(input.number(7)?, self.read_frames(input)?),
+            5 => Message::Answer(input.number(7)?, input.flag()?, self.read_frames(input)?),
             6 => Message::Roster(self.read_roster(input)?, self.read_frames(input)?),
             7 => {
                 let (epoch, first) = (read_epoch(input)?, Tick(input.number(12)?));

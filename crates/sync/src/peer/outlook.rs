@@ -7,6 +7,7 @@ use midlane_world::{Game, Outcome, Seat, Setup, Simulation, Tick};
 use super::{Common, Divergence, POLL_INTERVAL, Peer, Play};
 use crate::{
     Model, Notice, Stats, Status,
+    authority::Authority,
     mesh::{Member, Mesh},
     replica::Replica,
     session::STALL,
@@ -154,9 +155,9 @@ impl<G: Game> Peer<G> {
         }
     }
 
-    /// The match as its snapshots show it, on the host.
-    pub(crate) fn hosted(&self) -> Option<&Simulation<G>> {
-        if let Play::Hosted(hosted) = &self.play { hosted.shown() } else { None }
+    /// The server on this device, if it hosts.
+    pub(crate) fn hosted(&self) -> Option<&Authority<G>> {
+        if let Play::Hosted(hosted) = &self.play { hosted.authority() } else { None }
     }
 
     pub(crate) fn mesh(&self) -> &Mesh {

@@ -54,7 +54,7 @@ impl<G: Game> History<G> {
         }
     }
 
-    /// Decodes a snapshot. False if it has been overtaken by a newer one.
+    /// Decodes a snapshot. False if it has been overtaken by a newer one, or by the welcome.
     pub(super) fn receive(&mut self, bytes: &[u8]) -> Result<bool, Malformed> {
         let input = &mut BitReader::new(bytes);
         let (number, base) = SnapshotHeader::read_numbers(input)?;
@@ -63,6 +63,9 @@ impl<G: Game> History<G> {
             return Ok(false);
         }
         let find = |number| self.snapshots.iter().rfind(|each| each.header.number == number);
+        if base.is_some_and(|number| self.began_after(number)) {
+            return Ok(false);
+        }
         let base = base.map(|number| find(number).ok_or(Malformed)).transpose()?;
         let header = SnapshotHeader::read(input, number, base.map(|base| &base.header))?;
         if previous.is_some_and(|previous| header.tick.since(previous.tick) <= 0) {
@@ -93,6 +96,12 @@ impl<G: Game> History<G> {
         let is_full = self.snapshots.len() > KEPT_SNAPSHOTS;
         self.spare = self.snapshots.pop_front_if(|_| is_full);
         Ok(true)
+    }
+
+    /// Whether snapshot `number` was for an earlier history: a host may welcome a guest twice.
+    fn began_after(&self, number: u16) -> bool {
+        let is_later = |first: &Snapshot<_>| first.header.number.wrapping_sub(number) as i16 > 0;
+        self.snapshots.len() < KEPT_SNAPSHOTS && self.snapshots.front().is_none_or(is_later)
     }
 
     fn read_events(&mut self, input: &mut BitReader, now: Tick) -> Result<(), Malformed> {

@@ -21,12 +21,14 @@ pub(super) struct Course<G: Game> {
     expected: VecDeque<(Tick, Micros)>,
     /// Since when the next tick has been waiting for inputs, and up to when that has been counted.
     stall: Option<(Micros, Micros)>,
+    /// When a tick was last simulated.
+    moved_at: Micros,
 }
 
 impl<G: Game> Course<G> {
     pub(super) fn new(confirmed: Simulation<G>, options: SessionOptions) -> Self {
         let screen = Screen::new(confirmed.world().entities().slots(), options);
-        Self { confirmed, forecast: None, screen, expected: VecDeque::new(), stall: None }
+        Self { confirmed, forecast: None, screen, expected: VecDeque::new(), stall: None, moved_at: 0 }
     }
 
     /// Goes on from a snapshot, whose past is not this peer's.
@@ -125,9 +127,10 @@ impl<G: Game> Course<G> {
         self.stall = self.stall.or(Some((now, now))).filter(|_| is_waiting);
     }
 
-    /// How long the picture has been standing still.
+    /// How long the picture has been standing still. One that plays each frame as it comes is always
+    /// waiting, and yet moves.
     pub(super) fn stalled_for(&self, now: Micros) -> Micros {
-        self.stall.map_or(0, |(since, _)| now - since)
+        self.stall.map_or(0, |(since, _)| now - since.max(self.moved_at))
     }
 
     pub(super) fn picture(&mut self, now: Micros, passed: Fx) -> &G::World {
@@ -136,6 +139,7 @@ impl<G: Game> Course<G> {
     }
 
     fn note_shown(&mut self, now: Micros, stats: &mut Stats) {
+        self.moved_at = now;
         let shown = self.present().tick();
         while let Some((_, at)) = self.expected.pop_front_if(|(tick, _)| shown.since(*tick) >= 0) {
             stats.input_delay = duration(now - at);
