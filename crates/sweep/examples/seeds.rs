@@ -1,10 +1,10 @@
-//! Plays seeds with no game but the small one, which builds in seconds: `seeds 0..100 4711`.
+//! Plays the small game's seeds, with no other game to build: `seeds 0..100 4711`.
 
 #![allow(clippy::disallowed_methods, reason = "a command")]
 
 use std::process::ExitCode;
 
-use midlane_sweep::{CountingAllocator, Maze, Sweep};
+use midlane_sweep::{CountingAllocator, Maze};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
@@ -15,7 +15,14 @@ fn main() -> ExitCode {
         Some((first, end)) => number(first)..number(end),
         None => number(&text)..number(&text) + 1,
     });
-    let sweep = Sweep::new(Maze::default());
-    let failures = seeds.filter_map(|seed| sweep.run(seed).err());
-    ExitCode::from(failures.inspect(|failure| println!("{failure}")).count().min(1) as u8)
+    let (mut runs, mut failures) = (0, 0);
+    for seed in seeds.filter(|&seed| Maze::plays(seed)) {
+        runs += 1;
+        if let Err(failure) = Maze::default().run(seed) {
+            failures += 1;
+            println!("{failure}");
+        }
+    }
+    eprintln!("{failures} of {runs} seeds failed");
+    ExitCode::from(u8::from(failures > 0))
 }

@@ -37,22 +37,21 @@ pub use self::{
     examiner::Invariant,
     failure::{Failure, Promise},
     heap::CountingAllocator,
-    maze::Maze,
+    maze::{Flaw, Maze},
 };
-use self::{examiner::Outsider, maze::Insider, scenario::Scenario};
+use self::{examiner::Outsider, scenario::Scenario};
 
 /// Plays seeds, on any number of threads. One that ends in 9 plays the given game, and the rest a
 /// small one, whose inputs and secrets the checks can follow.
 pub struct Sweep<G: Game> {
     game: Arc<G>,
     invariant: Invariant<G>,
-    maze: Arc<Maze>,
 }
 
 impl<G: Game> Sweep<G> {
     /// A sweep of the engine, and of `game` on it.
     pub fn new(game: impl Into<Arc<G>>) -> Self {
-        Self { game: game.into(), invariant: |_, _| Ok(()), maze: Arc::default() }
+        Self { game: game.into(), invariant: |_, _| Ok(()) }
     }
 
     /// Adds what must hold of every world of the game.
@@ -63,12 +62,9 @@ impl<G: Game> Sweep<G> {
 
     /// Plays the match of `seed`, for at least 30 s of virtual time. It is the same on any machine.
     pub fn run(&self, seed: u64) -> Result<(), Failure> {
-        match seed % 10 {
-            9 => {
-                let scenario = Scenario::costly(seed, &*self.game);
-                trial::run(&self.game, &Outsider(self.invariant), &scenario)
-            }
-            _ => trial::run(&self.maze, &Insider, &Scenario::cheap(seed)),
+        if Maze::plays(seed) {
+            return Maze::default().run(seed);
         }
+        trial::run(&self.game, &Outsider(self.invariant), &Scenario::costly(seed, &*self.game))
     }
 }

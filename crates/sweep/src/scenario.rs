@@ -24,6 +24,8 @@ pub(crate) struct Scenario {
     pub(crate) has_relay: bool,
     /// Whether the storms are followed by minutes of calm, in which a slow leak shows.
     pub(crate) is_long: bool,
+    /// Whether [`Flaw::LateHealing`](crate::Flaw::LateHealing) has been planted.
+    pub(crate) heals_late: bool,
     /// Every link when it is well.
     rtt: Duration,
     jitter: Duration,
@@ -82,6 +84,7 @@ impl Scenario {
             players,
             has_relay: model.needs_relay() || model.is_among_peers() && rng.below(2) == 0,
             is_long: false,
+            heals_late: false,
             rtt: ms(10 + rng.below(91)),
             jitter: ms(rng.below(11)),
             loss_percent: rng.below(3),

@@ -30,10 +30,13 @@ pub(crate) struct Company {
     pub(crate) devices: usize,
 }
 
+#[derive(Default)]
 pub(crate) struct Storm {
     pub(crate) faults: Vec<Fault>,
     /// When the last of them ends.
     pub(crate) heals_at: Duration,
+    /// The device that led the peers when it began.
+    leader: Option<usize>,
 }
 
 struct Draw<'a> {
@@ -60,15 +63,28 @@ impl Storm {
         let mut faults = draw.faults;
         faults.sort_by_key(|fault| fault.during.start);
         let heals_at = faults.iter().map(|fault| fault.during.end).max().unwrap_or(start);
-        Self { faults, heals_at }
+        let leader = company.players[0].0;
+        if scenario.heals_late {
+            let kind = Kind::Outage { up: true, down: true };
+            faults.push(Fault { device: leader, kind, during: heals_at..heals_at + ms(4000) });
+        }
+        Self { faults, heals_at, leader: scenario.model.is_among_peers().then_some(leader) }
     }
 
-    /// By when play must have resumed. It takes a silence to notice that a device is gone, and a
-    /// handshake to meet a new one.
+    /// By when `device` must play. It takes longer to replace a leader, and to meet a newcomer.
+    pub(crate) fn deadline_of(&self, device: usize) -> Duration {
+        let takes_longer = |fault: &Fault| match fault.kind {
+            Kind::Crash | Kind::Leaving => Some(fault.device) == self.leader,
+            Kind::Joining(_) => fault.device == device,
+            _ => false,
+        };
+        self.heals_at + ms(if self.faults.iter().any(takes_longer) { 3000 } else { 2000 })
+    }
+
+    /// By when all must.
     pub(crate) fn deadline(&self) -> Duration {
-        let comes_or_goes =
-            |it: &Fault| matches!(it.kind, Kind::Crash | Kind::Leaving | Kind::Joining(_));
-        self.heals_at + ms(if self.faults.iter().any(comes_or_goes) { 3000 } else { 2000 })
+        let struck = self.faults.iter().map(|fault| self.deadline_of(fault.device));
+        struck.max().unwrap_or(self.deadline_of(0))
     }
 }
 

@@ -56,7 +56,7 @@ impl<G: Game> Trial<'_, G> {
     fn play(&mut self) -> Verdict {
         let scenario = self.stage.scenario;
         let rng = &mut Rng::new(scenario.seed, 0, 0, 1);
-        self.weather(&Storm { faults: Vec::new(), heals_at: Duration::ZERO })?;
+        self.weather(&Storm::default())?;
         self.checks.memory.calibrate(self.stage.devices.len());
         while self.story.now < LEAST_PLAY && self.stage.lab.outcome().is_none() {
             let storm = Storm::draw(scenario, &self.stage.company(), self.story.now, rng);
@@ -83,7 +83,7 @@ impl<G: Game> Trial<'_, G> {
         while self.story.now < end(&self.checks) {
             self.step()?;
         }
-        self.checks.settle(&self.stage, deadline)
+        self.checks.settle(&self.stage, |device| storm.deadline_of(device))
     }
 
     fn rest(&mut self, span: Duration) -> Verdict {
@@ -91,7 +91,7 @@ impl<G: Game> Trial<'_, G> {
         while self.story.now < end {
             self.step()?;
         }
-        self.checks.settle(&self.stage, start)
+        self.checks.settle(&self.stage, |_| start)
     }
 
     fn step(&mut self) -> Verdict {

@@ -16,8 +16,6 @@ pub(super) struct RoundTrip {
     /// small while a queue fills.
     pub(super) jitter: Duration,
     latest: Option<Duration>,
-    /// Whether no sample has ever come, on any path.
-    is_guess: bool,
     /// When the first of an unbroken run of freak samples came.
     freak_since: Option<Duration>,
 }
@@ -26,18 +24,18 @@ impl RoundTrip {
     /// Starts from a guess, which the first sample replaces.
     pub(super) fn new(guess: Duration) -> Self {
         let (deviation, jitter) = (guess / 8, Duration::ZERO);
-        Self { smoothed: guess, deviation, jitter, latest: None, is_guess: true, freak_since: None }
+        Self { smoothed: guess, deviation, jitter, latest: None, freak_since: None }
     }
 
     /// Has the next sample that is believed replace all that was measured.
     pub(super) fn start_new_path(&mut self) {
-        *self = Self { is_guess: self.is_guess, ..Self::new(self.smoothed) };
+        *self = Self::new(self.smoothed);
     }
 
     /// Whether a sample tells of the path. A device that wakes finds acknowledgements that have lain
     /// in its socket all the while, so one far above the rest counts only once such have kept coming.
     pub(super) fn believes(&mut self, now: Duration, rtt: Duration) -> bool {
-        let is_freak = !self.is_guess && rtt > self.smoothed * 2 + FREAK;
+        let is_freak = rtt > self.smoothed * 2 + FREAK;
         self.freak_since = self.freak_since.or(Some(now)).filter(|_| is_freak);
         self.freak_since.is_none_or(|since| now >= since + FREAK)
     }
@@ -47,7 +45,7 @@ impl RoundTrip {
             Some(latest) => self.jitter = (self.jitter * 15 + latest.abs_diff(rtt)) / 16,
             None => *self = Self::new(rtt),
         }
-        (self.latest, self.is_guess) = (Some(rtt), false);
+        self.latest = Some(rtt);
         self.deviation = (self.deviation * 7 + self.smoothed.abs_diff(rtt)) / 8;
         self.smoothed = (self.smoothed * 7 + rtt) / 8;
     }

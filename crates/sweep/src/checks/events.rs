@@ -68,10 +68,15 @@ impl<G: Game> Events<G> {
     }
 
     /// By the end of a calm, nothing that was predicted before it may be left open.
-    pub(super) fn settle(&self, stage: &Stage<G>, calm_since: Duration) -> Verdict {
+    pub(super) fn settle(
+        &self,
+        stage: &Stage<G>,
+        calm_since: impl Fn(usize) -> Duration,
+    ) -> Verdict {
         for device in stage.running() {
             let mut open = self.ears.get(&device).into_iter().flat_map(|ear| ear.open.values());
-            if let Some(at) = open.find(|&&at| at + Duration::from_millis(500) < calm_since) {
+            if let Some(at) = open.find(|&&at| at + Duration::from_millis(500) < calm_since(device))
+            {
                 let how = format!("device {device} has no verdict on its prediction of {at:.2?}");
                 return Err(Promise::AtMostOnce.broken(how));
             }

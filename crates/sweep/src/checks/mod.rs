@@ -65,12 +65,16 @@ impl<G: Game> Checks<G> {
         Ok(())
     }
 
-    /// Judges what could not be judged while a storm raged. Play was to resume by `deadline`.
-    pub(crate) fn settle(&mut self, stage: &Stage<G>, deadline: Duration) -> Verdict {
+    /// Judges what could not be judged while a storm raged. Each device was to play by its `deadline`.
+    pub(crate) fn settle(
+        &mut self,
+        stage: &Stage<G>,
+        deadline: impl Fn(usize) -> Duration,
+    ) -> Verdict {
         examine(stage)?;
         uncounted(|| {
             self.agreement.settle(stage)?;
-            self.recovery.settle(deadline)?;
+            self.recovery.settle(&deadline)?;
             self.agreement.check_united(stage)?;
             self.events.settle(stage, deadline)
         })

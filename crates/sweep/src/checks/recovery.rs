@@ -72,14 +72,15 @@ impl Recovery {
         }
     }
 
-    pub(super) fn settle(&self, deadline: Duration) -> Verdict {
-        if self.resumed_at() < deadline {
-            return Ok(());
-        }
+    pub(super) fn settle(&self, deadline: impl Fn(usize) -> Duration) -> Verdict {
         let tell = |(device, (at, ailment)): (&usize, &(Duration, Ailment))| {
             format!(", device {device} {ailment} {:.2?} later", *at - self.healed_at)
         };
-        let late: String = self.last.iter().filter(|(_, it)| it.0 >= deadline).map(tell).collect();
+        let late = self.last.iter().filter(|&(&device, &(at, _))| at >= deadline(device));
+        let late: String = late.map(tell).collect();
+        if late.is_empty() {
+            return Ok(());
+        }
         Err(Promise::Recovery.broken(format!("all is well at {:.2?}{late}", self.healed_at)))
     }
 }

@@ -18,7 +18,7 @@ use crate::{
 const PRESS_TICKS: u32 = 12;
 const COURSE_TICKS: u32 = 30;
 
-pub(crate) struct Insider;
+pub(super) struct Insider;
 
 impl Examiner<Maze> for Insider {
     fn check_world(&self, maze: &Maze, world: &Garden) -> Verdict {

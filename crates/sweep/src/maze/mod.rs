@@ -1,13 +1,18 @@
 //! A small game that is made to be checked: its world notices a press that comes twice, echoes each
 //! player's input, and has a secret for every audience.
 
+mod flaw;
 mod insider;
+
+use std::sync::Arc;
 
 use midlane_math::{Fx, Vec2, fx};
 use midlane_nav::{Filter, Gate, Gates, Mesh, Outline, Place};
 use midlane_world::*;
 
-pub(crate) use self::insider::Insider;
+pub use self::flaw::Flaw;
+use self::{flaw::Saboteur, insider::Insider};
+use crate::{Failure, scenario::Scenario, trial};
 
 const SPEED: Fx = fx!(6);
 const SPARK_SPEED: Fx = fx!(25);
@@ -19,6 +24,7 @@ const RATS: u16 = 10;
 pub struct Maze {
     mesh: Mesh,
     gate: Gate,
+    saboteur: Option<Saboteur>,
 }
 
 /// All that changes in a [`Maze`].
@@ -102,7 +108,7 @@ impl Default for Maze {
             .gate("gate", &[at(15, 7), at(15, 13)])
             .bake(fx!(0.5))
             .expect("the outline is sound");
-        Self { gate: mesh.gate("gate").expect("it has that gate"), mesh }
+        Self { gate: mesh.gate("gate").expect("it has that gate"), mesh, saboteur: None }
     }
 }
 
@@ -137,7 +143,7 @@ impl Game for Maze {
         for seat in step.seats() {
             let runner = world.entities.avatar(seat);
             if world.runners.contains(runner) && step.simulates(runner) {
-                self.run(world, runner, &filter, step);
+                self.steer(world, runner, &filter, step);
             }
         }
         let mut cursor = Cursor::new();
@@ -155,6 +161,7 @@ impl Game for Maze {
             world.digest ^= secret.next_u32();
             step.seats().for_each(|seat| self.judge(world, seat, &filter, step));
             self.stir(world, &filter, step);
+            self.saboteur.iter().for_each(|saboteur| saboteur.strike(self, world, step));
         }
     }
 
@@ -164,7 +171,10 @@ impl Game for Maze {
             world.entities.team(runner) == Some(team)
                 && world.places[runner].position.within(world.places[entity].position, SIGHT_M)
         };
-        !matches!(world.entities.owner(entity), Owner::Team(_)) && world.runners.iter().any(is_near)
+        match world.entities.owner(entity) {
+            Owner::Team(_) => self.has(Flaw::ThinFog),
+            _ => world.runners.iter().any(is_near),
+        }
     }
 
     fn bot(&self, _: &Garden, seat: Seat, step: &Step<Self>) -> Input {
@@ -173,8 +183,29 @@ impl Game for Maze {
 }
 
 impl Maze {
+    /// The game with a fault planted in it.
+    pub fn flawed(flaw: Flaw) -> Self {
+        Self { saboteur: Some(Saboteur::new(flaw)), ..Self::default() }
+    }
+
+    /// Whether a [`Sweep`](crate::Sweep) gives `seed` to this game.
+    pub fn plays(seed: u64) -> bool {
+        seed % 10 != 9
+    }
+
+    /// Plays the match of `seed`, with the checks that know this game from inside.
+    pub fn run(self, seed: u64) -> Result<(), Failure> {
+        let mut scenario = Scenario::cheap(seed);
+        scenario.heals_late = self.has(Flaw::LateHealing);
+        trial::run(&Arc::new(self), &Insider, &scenario)
+    }
+
+    fn has(&self, flaw: Flaw) -> bool {
+        self.saboteur.as_ref().is_some_and(|saboteur| saboteur.flaw == flaw)
+    }
+
     /// What a client predicts: a runner moves, and a press throws a spark.
-    fn run(&self, world: &mut Garden, runner: Entity, filter: &Filter, step: &Step<Self>) {
+    fn steer(&self, world: &mut Garden, runner: Entity, filter: &Filter, step: &Step<Self>) {
         let Input { press, stick, .. } = step.input(runner);
         let place =
             self.mesh.step(world.places[runner], stick.vector() * SPEED * step.dt(), filter);

@@ -267,7 +267,11 @@ impl<G: Game> Lab<G> {
             }
             auditor.record(host);
         }
-        if device.snapshots() != before && device.session.host() == self.audited {
+        // Until a new host's welcome, the newest snapshot is the last host's.
+        let source = device.session.peer().map(Peer::welcomed_by);
+        if device.snapshots() != before
+            && source.is_none_or(|it| it.is_some() && it == self.audited)
+        {
             device.session.replica().into_iter().for_each(|it| auditor.check(&self.game, it));
         }
     }

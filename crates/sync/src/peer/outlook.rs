@@ -134,6 +134,11 @@ impl<G: Game> Peer<G> {
         self.common.council.roster.leader()
     }
 
+    /// The leader, once it has given this peer the match.
+    pub(crate) fn welcomed_by(&self) -> Option<Member> {
+        self.play.is_admitted().then(|| self.leader())
+    }
+
     /// The term in which this peer leads, if it believes that it does.
     pub(crate) fn term_as_leader(&self) -> Option<u32> {
         let council = &self.common.council;

@@ -37,6 +37,10 @@ use crate::{
     time::{MS, Micros, duration, micros, share},
 };
 
+/// How often a client with no inputs to send speaks while no snapshot comes. That is how the server
+/// learns of a new address.
+const REMINDER_INTERVAL: Micros = 200 * MS;
+
 /// One client's copy of a match.
 pub(crate) struct Replica<G: Game> {
     game: Arc<G>,
@@ -52,6 +56,8 @@ pub(crate) struct Replica<G: Game> {
     playback: Option<Playback>,
     /// Whether the newest snapshot is yet to be reconciled with or, by a spectator, acknowledged.
     is_behind: bool,
+    /// When a spectator acknowledges it again.
+    remind_at: Micros,
     pub(crate) outcome: Option<Outcome>,
     /// The last tick of a match that has ended, until its snapshot has come.
     last_tick: Option<Tick>,
@@ -77,6 +83,7 @@ impl<G: Game> Replica<G> {
             clock: None,
             playback: None,
             is_behind: false,
+            remind_at: 0,
             outcome: None,
             last_tick: None,
             stats: Stats::default(),
@@ -234,7 +241,8 @@ impl<G: Game> Replica<G> {
                 is_new.then_some(())?;
             }
             _ => {
-                core::mem::take(&mut self.is_behind).then_some(())?;
+                (core::mem::take(&mut self.is_behind) || now >= self.remind_at).then_some(())?;
+                self.remind_at = now + REMINDER_INTERVAL;
                 InputHeader { acknowledged, count: 0, first: Tick(0), view_delay: 0 }
                     .write(&mut self.out);
             }
@@ -293,7 +301,8 @@ impl<G: Game> Replica<G> {
     }
 
     pub(crate) fn next_wake(&self) -> Option<Duration> {
-        self.clock.as_ref().filter(|_| self.outcome.is_none()).map(|clock| duration(clock.due()))
+        self.snapshot().filter(|_| self.outcome.is_none())?;
+        Some(duration(self.clock.as_ref().map_or(self.remind_at, Clock::due)))
     }
 
     pub(crate) fn seat(&self) -> Option<Seat> {

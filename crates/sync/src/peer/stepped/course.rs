@@ -28,7 +28,14 @@ pub(super) struct Course<G: Game> {
 impl<G: Game> Course<G> {
     pub(super) fn new(confirmed: Simulation<G>, options: SessionOptions) -> Self {
         let screen = Screen::new(confirmed.world().entities().slots(), options);
-        Self { confirmed, forecast: None, screen, expected: VecDeque::new(), stall: None, moved_at: 0 }
+        Self {
+            confirmed,
+            forecast: None,
+            screen,
+            expected: VecDeque::new(),
+            stall: None,
+            moved_at: 0,
+        }
     }
 
     /// Goes on from a snapshot, whose past is not this peer's.

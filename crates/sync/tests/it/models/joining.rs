@@ -192,6 +192,39 @@ fn spectators_see_everything_and_hold_no_one_up() {
 }
 
 #[test]
+fn a_spectator_whose_nat_moves_it_is_found_again_within_a_second() {
+    let plan = plan(Model::Dedicated).players(1, good_link()).spectator(good_link());
+    let mut trial = Trial::of(Model::Dedicated, Yard::default(), setup(1), plan, good_link());
+    let spectator = trial.players[1];
+    trial.lab.change_address(spectator);
+    let before = trial.stats(spectator).snapshots;
+    trial.until(1000, |trial| trial.stats(spectator).snapshots > before);
+}
+
+#[test]
+fn a_newcomer_on_a_lan_is_not_sent_to_a_founder_that_has_just_died() {
+    let mut trial = Trial::new(Model::Host, 3, good_link());
+    trial.lab.crash(trial.players[0]);
+    let new = trial.join(None);
+    trial.until(1200, |trial| trial.lab.session(new).mesh().unwrap().members().count() == 2);
+    trial.until(1500, |trial| trial.status(new) == Status::Playing);
+}
+
+#[test]
+fn a_player_whose_seat_was_given_away_takes_another_at_once() {
+    for &model in AMONG_PEERS {
+        let plan = plan(model).players(3, good_link());
+        let mut trial = Trial::of(model, Yard::default(), setup(4), plan, good_link());
+        let away = trial.players[2];
+        trial.lab.suspend(away, ms(6000));
+        trial.run(2500);
+        trial.join(Some(Seat(2)));
+        trial.run(3500);
+        trial.until(2000, |trial| trial.lab.session(away).seat() == Some(Seat(3)));
+    }
+}
+
+#[test]
 fn peers_who_cannot_reach_each_other_play_through_the_relay() {
     let mut trial = Trial::new(Model::Rollback, 3, good_link());
     let players = trial.players.clone();

@@ -91,6 +91,17 @@ fn the_match_is_handed_on_until_one_player_is_left() {
 }
 
 #[test]
+fn the_last_player_does_not_wait_for_a_successor_that_died_with_the_leader() {
+    for &model in INPUT_SYNC {
+        let plan = plan(model).players(3, good_link()).relay(true);
+        let mut trial = Trial::of(model, Yard::default(), setup(3), plan, good_link());
+        let players = trial.players.clone();
+        players[..2].iter().for_each(|&gone| trial.lab.crash(gone));
+        takeover(&mut trial, &players[2..], 2500);
+    }
+}
+
+#[test]
 fn only_the_host_and_its_successor_hold_the_whole_match() {
     for &model in HOSTED {
         let trial = Trial::new(model, 4, good_link());
