@@ -7,6 +7,7 @@ use midlane_world::{Game, Outcome, Seat, Setup, Simulation, Tick};
 use super::{Common, Divergence, POLL_INTERVAL, Peer, Play};
 use crate::{
     Model, Notice, Stats, Status,
+    authority::Authority,
     mesh::{Member, Mesh},
     replica::Replica,
     session::STALL,
@@ -133,6 +134,11 @@ impl<G: Game> Peer<G> {
         self.common.council.roster.leader()
     }
 
+    /// The leader, once it has given this peer the match.
+    pub(crate) fn welcomed_by(&self) -> Option<Member> {
+        self.play.is_admitted().then(|| self.leader())
+    }
+
     /// The term in which this peer leads, if it believes that it does.
     pub(crate) fn term_as_leader(&self) -> Option<u32> {
         let council = &self.common.council;
@@ -154,9 +160,9 @@ impl<G: Game> Peer<G> {
         }
     }
 
-    /// The match as its snapshots show it, on the host.
-    pub(crate) fn hosted(&self) -> Option<&Simulation<G>> {
-        if let Play::Hosted(hosted) = &self.play { hosted.shown() } else { None }
+    /// The server on this device, if it hosts.
+    pub(crate) fn hosted(&self) -> Option<&Authority<G>> {
+        if let Play::Hosted(hosted) = &self.play { hosted.authority() } else { None }
     }
 
     pub(crate) fn mesh(&self) -> &Mesh {
