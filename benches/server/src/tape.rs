@@ -42,14 +42,6 @@ impl Tape {
                 starts.extend(wanted(simulation.tick()).then(|| Start::of(&simulation)));
                 entities += simulation.world().entities().len();
             }
-            eprintln!(
-                "TEMP seed {} {} min, {} entities, {} bytes, {} slots",
-                setup.seed(),
-                inputs.len() as f64 / 3750.0,
-                entities / inputs.len(),
-                midlane::world::wire::most_image_bytes(simulation.world()),
-                simulation.world().entities().slots().len()
-            );
             if simulation.outcome().is_none() && entities / ticks >= FEWEST_ENTITIES {
                 return (Self { setup, inputs }, starts);
             }

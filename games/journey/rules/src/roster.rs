@@ -21,12 +21,17 @@ impl Journey {
     }
 
     /// The hero of `seat`. Seats that picked none are dealt theirs from one shuffle of the roster,
-    /// so the teams mirror each other, and repeat no hero until all are dealt.
+    /// so teams of bots mirror each other. No hero is dealt to a team that has him, until it has all.
     pub fn hero_of(&self, setup: &Setup, seat: Seat) -> Kind {
-        self.picked(setup.pick(seat)).unwrap_or_else(|| {
+        let pick = |seat| self.picked(setup.pick(Seat(seat)));
+        pick(seat.0).unwrap_or_else(|| {
+            let teams = Contest::of(setup).teams();
+            let team = (seat.0 % teams..setup.seats()).step_by(teams.into());
             let mut deck = self.codex.heroes().to_vec();
             Rng::new(setup.seed(), 0, 0, Roll::Deal as u32).shuffle(&mut deck);
-            deck[usize::from(seat.0 / Contest::of(setup).teams()) % deck.len()]
+            deck.sort_by_key(|&hero| team.clone().any(|mate| pick(mate) == Some(hero)));
+            let dealt = team.filter(|&mate| mate < seat.0 && pick(mate).is_none()).count();
+            deck[dealt % deck.len()]
         })
     }
 }

@@ -43,6 +43,8 @@ fn a_seat_plays_its_pick_and_the_rest_are_dealt_in_mirrored_teams() {
         let pick = JOURNEY.pick_of(hero);
         assert!(JOURNEY.is_valid_pick(pick) && !JOURNEY.is_valid_pick(pick ^ 1));
         assert_eq!(heroes(Setup::new(4).unwrap().with_pick(Seat(3), pick))[3], hero);
+        let crowd = heroes(Setup::new(10).unwrap().with_pick(Seat(3), pick));
+        assert_eq!(crowd.iter().skip(1).step_by(2).filter(|&&mate| mate == hero).count(), 1);
     }
 }
 
