@@ -6,7 +6,7 @@ use crate::mesh::{Cell, Spot};
 use crate::point::{LIMIT, Line, Point, Ratio, nudge_left};
 use crate::{Filter, Mesh, Place, Search};
 
-/// The most walls that one step slides along.
+/// The most walls that one step meets. It ends at the last.
 const SLIDES: usize = 6;
 
 /// A blink that cannot end near its target tries this many points on the way back.

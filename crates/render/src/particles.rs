@@ -123,3 +123,18 @@ impl Particles {
         low + (high - low) * (self.dice >> 8) as f32 / (1 << 24) as f32
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn particles_past_2048_are_not_made() {
+        let (mut particles, mut scene) = (Particles::default(), Scene::new([64, 64], 1.0));
+        particles.emit(Vec3::ZERO, Burst::sparks(2000, Color::WHITE));
+        particles.emit(Vec3::Y, Burst::sparks(100, Color::WHITE));
+        particles.draw(&mut scene, 0.0);
+        let later = scene.billboards.iter().filter(|(at, _)| *at == Vec3::Y).count();
+        assert_eq!((scene.billboards.len(), later), (2048, 48));
+    }
+}

@@ -21,6 +21,10 @@
 #![forbid(unsafe_code)]
 #![warn(clippy::float_arithmetic)]
 
+// The derives name the facade.
+#[cfg(test)]
+extern crate midlane_world as midlane;
+
 mod authority;
 pub mod battle;
 mod insight;

@@ -121,3 +121,18 @@ impl core::fmt::Debug for Speaker {
         f.debug_struct("Speaker").field("volume", &self.volume).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_13th_sound_in_a_frame_is_not_started() {
+        let (mut speaker, sound) = (Speaker::new(false), Sound::from_samples(8000, vec![0.5]));
+        (0..13).for_each(|_| speaker.play(&sound));
+        assert_eq!(speaker.starts, 12);
+        speaker.end_frame();
+        speaker.play(&sound);
+        assert_eq!(speaker.starts, 1);
+    }
+}

@@ -1,6 +1,7 @@
 //! One past each limit.
 
-use midlane_combat::Codex;
+use midlane_combat::{Codex, Combat, Intent, Rules, SLOTS_PER_SEAT, dojo::Floor};
+use midlane_world::{Frame, Game, Setup, Simulation, Slots, Step};
 
 use crate::scene::*;
 
@@ -80,4 +81,69 @@ fn a_thing_that_hits_once_passes_all_after_the_twelfth() {
     let (mut bout, me, pawns) = facing_pawns(dojo(toml, script), 14);
     bout.cast(me, First, at(12, 0)).run(900);
     assert_eq!(pawns.iter().map(|&pawn| bout.hurt(pawn)).sum::<u16>(), 12 * 9);
+}
+
+#[test]
+fn a_17th_raised_wall_does_not_block() {
+    let toml =
+        "abilities = [{ name = 'a', aim = 'point', range_m = 5, cooldown_ms = 0, recovery_ms = 0 }]
+        things.wall = { wall_m = 6, lasts_ms = 9000 }";
+    let script = r#"fn a_cast(me, aim) { create("wall", aim); }"#;
+    let places = [-30, -10, 10, 30].map(|x| at(x, 0));
+    for (before, blocks) in [(15_usize, true), (16, false)] {
+        let (mut bout, heroes) = seated(dojo(toml, script), places);
+        // The heroes take turns, which is the order of their things' slots.
+        for nth in 0..before {
+            bout.cast(heroes[nth % 4], First, places[nth % 4] + at(0, -4)).run(50);
+        }
+        let last = heroes[before % 4];
+        bout.cast(last, First, places[before % 4] + at(0, 3)).run(50);
+        assert_eq!(bout.all("wall").len(), before + 1);
+        assert_eq!(walked(&mut bout, last, 1200) < fx!(4), blocks, "after {before}");
+    }
+}
+
+/// A game of nothing but teams.
+struct League {
+    dojo: Dojo,
+    teams: u8,
+}
+
+impl Game for League {
+    type World = Floor;
+    type Input = Intent;
+    type Event = ();
+
+    fn slots(&self, setup: &Setup) -> Slots {
+        Slots::new(setup.seats()).with_teams(self.teams).per_seat(SLOTS_PER_SEAT)
+    }
+
+    fn setup(&self, _: &mut Floor, _: &Step<Self>) {}
+
+    fn step(&self, floor: &mut Floor, step: &Step<Self>) {
+        let mut combat = Combat::new(self.dojo.codex(), self.dojo.terrain(), step);
+        combat.survey(floor);
+    }
+}
+
+impl Rules for League {
+    fn intent(input: &Intent) -> Intent {
+        *input
+    }
+}
+
+fn first_tick(teams: u8) {
+    let league = League { dojo: spells("", &["damage(target, 9);"]), teams };
+    Simulation::<League>::new(league, Setup::new(8).unwrap()).advance(&Frame::new(8));
+}
+
+#[test]
+fn seven_teams_can_play() {
+    first_tick(7);
+}
+
+#[test]
+#[should_panic = "the combat kit has room for 7 teams"]
+fn an_eighth_team_is_refused_at_the_first_tick() {
+    first_tick(8);
 }

@@ -259,7 +259,61 @@ fn forget(
 
 #[cfg(test)]
 mod tests {
+    use str0m::change::SdpAnswer;
+    use str0m::net::Transmit;
+
     use super::*;
+    use crate::hub::door::{Door, Notice};
+
+    /// Tells `rtc` the time and what has arrived, and gives what it sends.
+    fn exchange(rtc: &mut Rtc, now: Instant, arrived: &[Transmit]) -> Vec<Transmit> {
+        let inputs = arrived.iter().map(|it| Input::Receive(now, Receive::try_from(it).unwrap()));
+        let mut sent = Vec::new();
+        for input in [Input::Timeout(now)].into_iter().chain(inputs) {
+            rtc.handle_input(input).unwrap();
+            loop {
+                match rtc.poll_output().unwrap() {
+                    Output::Transmit(transmit) => sent.push(transmit),
+                    Output::Event(_) => {}
+                    Output::Timeout(_) => break,
+                }
+            }
+        }
+        sent
+    }
+
+    #[test]
+    fn a_data_channel_drops_what_is_past_16_kib_unacknowledged() {
+        // The two ends meet in memory, so nothing is sent to these addresses.
+        let address = |host: u8| SocketAddr::from(([192, 0, 2, host], 7000));
+        let crypto = Arc::new(str0m::crypto::from_feature_flags());
+        let mut browser = Rtc::builder().set_crypto_provider(crypto).build(Instant::now());
+        browser.add_local_candidate(Candidate::host(address(1), "udp").unwrap());
+        let mut change = browser.sdp_api();
+        let negotiated = Some(DATA_CHANNEL_ID);
+        change.add_channel_with_config(ChannelConfig { negotiated, ..ChannelConfig::default() });
+        let (offer, pending) = change.apply().unwrap();
+
+        let (sender, notices) = std::sync::mpsc::channel();
+        let door = Door::new(sender, 1).unwrap();
+        let answer = door.accept_webrtc(&offer.to_sdp_string(), address(2)).unwrap();
+        let answer = SdpAnswer::from_sdp_string(&answer).unwrap();
+        browser.sdp_api().accept_answer(pending, answer).unwrap();
+        let Ok(Notice::WebRtc(mut peer)) = notices.try_recv() else { panic!("no peer came in") };
+
+        let (mut now, mut down) = (Instant::now(), Vec::new());
+        // The second time, the first 16 have been acknowledged.
+        for _ in 0..2 {
+            for _ in 0..500 {
+                now += Duration::from_millis(10);
+                let up = exchange(&mut browser, now, &down);
+                down = exchange(&mut peer.rtc, now, &up);
+            }
+            let id = peer.channel;
+            let mut channel = peer.rtc.channel(id).expect("the channel is open");
+            assert_eq!((0..17).filter(|_| channel.write(true, &[7; 1024]).unwrap()).count(), 16);
+        }
+    }
 
     #[test]
     fn a_panic_inside_a_peer_disconnects_it_and_goes_no_further() {

@@ -84,6 +84,16 @@ fn a_faulty_file_is_refused_with_its_fault() {
 }
 
 #[test]
+fn a_model_of_too_many_numbers_is_refused_before_they_are_read() {
+    // A position counts as four. Within the limit they are read, and found to be missing.
+    for (count, cause) in [(8_380_000, "too short"), (8_388_609, "more than 33554432 numbers")] {
+        let json = TENT.replace(r#""count": 3"#, &format!(r#""count": {count}"#));
+        let error = tent(&json).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn no_number_in_a_file_makes_loading_or_drawing_it_panic() {
     let (mut renderer, mut loaded) = (Renderer::dry_run(false).unwrap(), 0);
     for (at, _) in TENT.match_indices(|character: char| character.is_ascii_digit()) {

@@ -60,3 +60,17 @@ fn posed_instances_are_one_draw_a_pass_and_are_culled_where_their_joints_are() {
     let stats = Renderer::dry_run(false).unwrap().draw(&mut scene).unwrap();
     assert_eq!((stats.draw_calls, stats.triangles), (2, 301 * 36));
 }
+
+#[test]
+fn an_instance_past_65536_joints_is_drawn_unposed() {
+    let mesh = Mesh::new([Solid::cuboid([1.5; 3]).joint(255)]);
+    // Posed and unposed instances cannot share a draw, in either pass.
+    for (count, draw_calls) in [(256, 2), (257, 4)] {
+        let mut scene = Scene::new([64, 64], 1.0);
+        for _ in 0..count {
+            scene.mesh(&mesh, Affine3A::IDENTITY).pose(&[Affine3A::IDENTITY; 256]);
+        }
+        let stats = Renderer::dry_run(false).unwrap().draw(&mut scene).unwrap();
+        assert_eq!((stats.draw_calls, stats.triangles), (draw_calls, count * 12));
+    }
+}

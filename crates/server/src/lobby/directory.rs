@@ -158,3 +158,41 @@ impl Directory {
         Some((ip, *node.udp_ports.get(index)?).into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Transaction;
+
+    #[tokio::test]
+    async fn of_4097_nodes_the_one_with_the_oldest_lease_is_left_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let url = format!("sqlite:{}", folder.path().join("nodes.sqlite").display());
+        let (store, soon_ms) = (Store::open(&url).await.unwrap(), unix_ms() + 600_000);
+        let leases = Vec::from_iter((0..=4096_u64).map(|number| Lease {
+            id: number.to_string(),
+            address: SocketAddr::from(([127, 0, 0, 1], 0)),
+            udp_ip: None,
+            udp_ports: Vec::new(),
+            rooms: 0,
+            most_rooms: 1,
+            is_elastic: false,
+            is_draining: false,
+            until_ms: soon_ms + number,
+        }));
+        // In parts, so that no commit is late on a busy machine.
+        for part in leases.chunks(512) {
+            let put = |tx: Transaction| async move {
+                part.iter().for_each(|lease| tx.put(&lease.id, lease));
+                Ok::<_, StoreError>(())
+            };
+            store.transact(put).await.unwrap();
+        }
+
+        let directory = Directory::new(None, Some(store), String::new());
+        directory.refresh().await.unwrap();
+        let living = directory.living();
+        assert_eq!(living.len(), 4096);
+        assert!(living.iter().all(|node| node.id != "0"));
+    }
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use midlane_content::Bundle;
 use midlane_net::Lobby;
-use midlane_net::protocol::JoinRequest;
+use midlane_net::protocol::{Activity, JoinRequest};
 use midlane_server::Server;
 use midlane_server::limits::{EMPTY_MATCHES, HEADER_BYTES, LOOP_QUEUE_REQUESTS, REPORT_BYTES};
 use midlane_sync::Revision;
@@ -54,6 +54,26 @@ fn a_party_takes_no_more_people_than_a_match_can_seat() {
     let code = ok(newcomer().create_party(0)).party.unwrap().code;
     (1..Setup::MOST_SEATS).for_each(|_| drop(ok(newcomer().join_party(&code, 0))));
     assert_refused(newcomer().join_party(&code, 0), "that party is full");
+}
+
+#[test]
+fn a_player_who_has_queued_for_five_minutes_is_idle_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = server().bots_after(Duration::from_secs(240)).data_dir(folder.path());
+    let server = server.start().unwrap();
+    let person = Person::new(&server.url(), "");
+    ok(person.lobby.enqueue("1v1", 0));
+
+    let store = rusqlite::Connection::open(folder.path().join("midlane.sqlite")).unwrap();
+    let backdate = |ms: i64| {
+        let since = "'$.place.Queued.since_ms'";
+        let earlier = format!("json_set(body, {since}, json_extract(body, {since}) - ?)");
+        store.execute(&format!("UPDATE players SET body = {earlier}"), [ms]).unwrap();
+    };
+    backdate(270_000);
+    assert!(matches!(person.activity(), Activity::Queued { waited_ms: 270_000.., .. }));
+    backdate(30_000);
+    assert_eq!(person.activity(), Activity::Idle);
 }
 
 #[test]

@@ -126,3 +126,45 @@ fn read_row(input: &mut Reader, most_bytes: usize) -> Result<RowLayout, Malforme
     })?;
     Ok(RowLayout { stride, scalars })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replay::{
+        OpenError, Replay,
+        container::{self, kind},
+    };
+
+    /// Why a replay does not open whose head has these tables, each a capacity and the size of a
+    /// row, and an input and an event of these sizes.
+    fn refusal(tables: &[(usize, usize)], input: usize, event: usize) -> Option<OpenError> {
+        let row = |stride| RowLayout { stride, scalars: Vec::new() };
+        let tables = tables.iter().map(|&(capacity, stride)| TableLayout {
+            name: "table".into(),
+            capacity: Some(capacity),
+            row: row(stride),
+        });
+        let head = Head {
+            rules: Rules::read(&mut Reader(&[0; 3])).unwrap(),
+            engine: String::new(),
+            setup: Setup::new(1).unwrap(),
+            world: Layout { slots: Slots::new(1), tables: tables.collect() },
+            command: row(input),
+            event: row(event),
+        };
+        let mut file = container::preamble();
+        container::write(&mut file, kind::HEAD, 0..0, &head.to_bytes());
+        container::write(&mut file, kind::CONTENT, 0..0, &[1; 8]);
+        Replay::open(file).err()
+    }
+
+    #[test]
+    fn a_head_that_asks_for_too_much_room_is_damaged() {
+        for (over, expected) in [(0, None), (1, Some(OpenError::DamagedHead))] {
+            assert_eq!(refusal(&[(65_536, 1024), (1, over)], 4, 4), expected);
+            assert_eq!(refusal(&vec![(1, 4); 1024 + over], 4, 4), expected);
+            assert_eq!(refusal(&[], 4096 + over, 4), expected);
+            assert_eq!(refusal(&[], 4, 4096 + over), expected);
+        }
+    }
+}

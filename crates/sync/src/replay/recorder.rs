@@ -192,3 +192,47 @@ impl<G: Game> Tracks<G> {
 fn elapsed<G: Game>(simulation: &Simulation<G>) -> u32 {
     simulation.tick().since(simulation.setup().start()) as u32
 }
+
+#[cfg(test)]
+mod tests {
+    use midlane_world::{Entities, Frame, Game, Setup, Simulation, Step, Stick, World};
+
+    use super::Recorder;
+
+    struct Ageing;
+
+    #[derive(World)]
+    struct Clock {
+        entities: Entities,
+        age: u16,
+    }
+
+    impl Game for Ageing {
+        type World = Clock;
+        type Input = Stick;
+        type Event = u16;
+
+        fn setup(&self, _: &mut Clock, _: &Step<Self>) {}
+
+        fn step(&self, clock: &mut Clock, _: &Step<Self>) {
+            clock.age += 1;
+        }
+    }
+
+    #[test]
+    fn a_recording_with_over_256_mib_unpolled_stops_without_its_end() {
+        for (unpolled, is_cut) in [(256 << 20, false), ((256 << 20) + 1, true)] {
+            let mut simulation = Simulation::<Ageing>::new(Ageing, Setup::new(1).unwrap());
+            let (mut recorder, frame) = (Recorder::new(&simulation), Frame::new(1));
+            // Zeros that are never touched take no memory.
+            recorder.waiting = vec![0; unpolled];
+            simulation.advance(&frame);
+            recorder.record(&frame, &simulation);
+            assert_eq!(recorder.is_finished(), is_cut);
+
+            assert_eq!(recorder.poll_bytes().map(|bytes| bytes.len()), Some(unpolled));
+            recorder.finish(&simulation);
+            assert_eq!(recorder.poll_bytes().is_none(), is_cut);
+        }
+    }
+}

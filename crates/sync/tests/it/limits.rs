@@ -2,9 +2,11 @@
 
 use std::iter::from_fn;
 
+use midlane_link::{Issuer, SecretKey, Server};
 use midlane_sync::{
-    Lab, Player, RoomOptions, SessionOptions, Status,
+    Lab, Node, Player, RoomOptions, SessionOptions, Status,
     battle::{Order, Orders, Refusal, Report},
+    link_config,
     mesh::Attendee,
 };
 use midlane_world::*;
@@ -76,6 +78,31 @@ fn a_message_of_over_128_inputs_is_malformed() {
         let message = bare.message(Tick(1), 0, &vec![east(); count]);
         assert_eq!(bare.authority.handle_message(ms(0), 0, ms(100), &message).is_ok(), is_read);
     }
+}
+
+#[test]
+fn a_server_that_was_stalled_catches_up_one_second_and_loses_the_rest() {
+    let mut bare = Bare::new();
+    let ticks = [10_000, 10_016].map(|now_ms| {
+        bare.authority.advance(ms(now_ms), &mut |_, _, _| {});
+        bare.authority.simulation().tick()
+    });
+    assert_eq!(ticks, [Tick(63), Tick(64)]);
+}
+
+#[test]
+fn of_ended_matches_that_are_never_polled_the_newest_1024_are_kept() {
+    let (key, issuer) = (SecretKey::from_seed([1; 32]), Issuer::from_seed([2; 32]).key());
+    let server = Server::new(link_config(&Fireworks(0)), key, issuer, [3; 32]);
+    let mut node = Node::<Fireworks>::new(Fireworks(0), server);
+    let mut nearly_over = Simulation::<Fireworks>::new(Fireworks(0), Setup::new(1).unwrap());
+    nearly_over.world_mut().age = 499;
+    for room in 0..=1024 {
+        node.resume(ms(0), room, nearly_over.fork(), RoomOptions::default()).unwrap();
+    }
+    node.advance(ms(100));
+    let kept = Vec::from_iter(from_fn(|| node.poll_finished()).map(|(room, _)| room));
+    assert_eq!(kept, Vec::from_iter(1..=1024_u64));
 }
 
 #[test]

@@ -157,3 +157,20 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, String> {
         read => read.map(Some).map_err(|error| format!("{}: {error}", path.display())),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_1001_edits_the_first_cannot_be_undone() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut document, _) = Document::open(&folder.path().join("map.toml")).unwrap();
+        for number in 1..=1001 {
+            assert!(document.commit(Version::of(Draft::blank(&format!("edit-{number}"))).unwrap()));
+        }
+        assert!((0..1000).all(|_| document.undo()));
+        assert!(!document.undo());
+        assert_eq!(document.now().map.name, "edit-1");
+    }
+}

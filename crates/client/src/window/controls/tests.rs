@@ -113,3 +113,23 @@ fn with_a_stick_a_tap_goes_nowhere_and_a_right_click_lasts_until_a_key() {
     controls.handle_switch(Switch::Key(KeyCode::KeyW), true, NOW);
     assert_eq!((controls.walk(Vec2::ZERO), controls.goal()), (Vec2::from_ints(0, -1), None));
 }
+
+#[test]
+fn of_unread_presses_the_newest_8_are_kept() {
+    let (mut controls, mut aims) = (in_a_match(), Vec::new());
+    for nth in 0..9_u8 {
+        controls.handle_cursor(Point::new(300.0 + 20.0 * f32::from(nth), 200.0), NOW);
+        controls.handle_switch(Switch::Key(KeyCode::Space), true, NOW);
+        controls.handle_switch(Switch::Key(KeyCode::Space), false, NOW);
+        aims.push(controls.pointer());
+    }
+    let kept = Vec::from_iter(controls.presses.iter().map(|press| press.aim));
+    assert_eq!(kept, aims.split_off(1));
+}
+
+#[test]
+fn of_what_is_typed_between_two_frames_the_first_256_are_kept() {
+    let (mut controls, typed) = (in_a_match(), |nth: u32| Typing::Insert(nth.to_string()));
+    (0..=256).for_each(|nth| controls.handle_typing(typed(nth)));
+    assert_eq!(controls.news.typing, Vec::from_iter((0..256).map(typed)));
+}

@@ -348,3 +348,31 @@ fn refill<T>(items: &mut Vec<T>, room: usize) {
     items.clear();
     items.reserve(room);
 }
+
+#[cfg(test)]
+mod tests {
+    use midlane_math::{Fx, Vec2, fx};
+
+    use super::*;
+    use crate::{Filter, Outline, Search};
+
+    #[test]
+    fn a_shortest_path_whose_queue_overflows_is_the_fast_path() {
+        let at = Vec2::from_ints;
+        let room = Outline::new(&[at(0, 0), at(30, 0), at(30, 20), at(0, 20)]);
+        let marsh = [at(10, 0), at(20, 0), at(20, 14), at(10, 14)];
+        let mesh = room.area(1, &marsh).bake(fx!(0.5)).unwrap();
+        // Only the fast path heeds costs, and goes round.
+        let (costs, mut search) = ([Fx::ONE, fx!(5)], Search::default());
+        let (from, to, filter) = (at(5, 5).into(), at(25, 5).into(), Filter::new().costs(&costs));
+        let fast = mesh.path(from, to, &filter, &mut search).length();
+        assert!(fast > fx!(30));
+
+        let limit = 4 * Shortest::most_roots(&mesh) + 16_384;
+        for (queued, length) in [(limit - 100, fx!(20)), (limit, fast)] {
+            let trip = Trip::new(&mesh, from, to, &filter, &mut search);
+            (0..queued).for_each(|_| search.shortest.open.push(i64::MAX, ROOT | START));
+            assert_eq!(trip.find(&mut search, true).length(), length);
+        }
+    }
+}

@@ -96,3 +96,16 @@ impl<I: State> Reel<I> {
         share(into, self.tick_length).min(Fx::ONE)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reel_has_no_room_for_more_than_16384_frames() {
+        let mut reel = Reel::<u16>::new(&Setup::new(1).unwrap(), Tick(0), false, 0);
+        assert!(reel.extend(vec![Frame::new(1); 16_384], 0));
+        assert!(!reel.extend(vec![Frame::new(1)], 0));
+        assert_eq!((reel.frames.len(), reel.newest), (16_384, Tick(16_384)));
+    }
+}

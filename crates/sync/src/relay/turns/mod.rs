@@ -150,3 +150,44 @@ impl TurnCloser {
         self.holders.iter_mut().for_each(|seat| _ = seat.take_if(|it| it.member == member));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TERMS: Terms =
+        Terms { turn: Duration::from_millis(50), drop_after: Duration::from_secs(3) };
+
+    /// A player sends a parcel of `size` bytes for each of `turns` turns, and before the last asks
+    /// for them all again. This is the first answer to that.
+    fn ask_from_the_start(turns: u32, size: usize) -> Down {
+        let (mut closer, mut told) = (TurnCloser::default(), Vec::new());
+        for number in 0..turns {
+            let (now, next) = (TERMS.turn * number, if number + 1 == turns { 0 } else { number });
+            for message in [Up::Follow(TERMS, next), Up::Parcel(0, vec![7; size])] {
+                closer.handle_message(now, Member(0), &message.to_bytes());
+            }
+            told.clear();
+            closer.advance(now + TERMS.turn, &mut |_, _, bytes| told.push(bytes.to_vec()));
+        }
+        Down::read(&told[0]).unwrap()
+    }
+
+    #[test]
+    fn inputs_of_over_1023_bytes_are_left_out_of_their_turn() {
+        let shares = |size| match ask_from_the_start(1, size) {
+            Down::Turn(_, turn) => turn.shares,
+            Down::Forgotten(_) => panic!("one turn is kept"),
+        };
+        assert!(matches!(&shares(1023)[..], [Share::Parcel(parcel)] if parcel.len() == 1023));
+        assert!(shares(1024).is_empty());
+    }
+
+    #[test]
+    fn a_relay_forgets_turns_past_1024_or_256_kib_and_says_so() {
+        assert!(matches!(ask_from_the_start(1024, 1), Down::Turn(_, Turn { number: 0, .. })));
+        assert!(matches!(ask_from_the_start(1025, 1), Down::Forgotten(1)));
+        assert!(matches!(ask_from_the_start(255, 1000), Down::Turn(_, Turn { number: 0, .. })));
+        assert!(matches!(ask_from_the_start(263, 1000), Down::Forgotten(1..)));
+    }
+}

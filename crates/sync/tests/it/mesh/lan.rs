@@ -74,3 +74,14 @@ fn the_largest_message_of_each_channel_arrives() {
         assert!(last == Some(MeshEvent::Message { from: Member(1), channel, bytes }), "{channel}");
     }
 }
+
+#[test]
+fn a_member_whose_events_are_not_polled_takes_no_more_than_32_mib() {
+    let (mut town, mebibyte) = (lan(2), vec![7; 1 << 20]);
+    town.devices[0].reads_events = false;
+    (0..33).for_each(|_| town.mesh(1).send(Member(0), Channel::Bulk, &mebibyte).unwrap());
+    // Twice the time that they all take at the link's rate.
+    town.run(75_000);
+    let events = std::iter::from_fn(|| town.mesh(0).poll_event());
+    assert_eq!(events.filter(|event| matches!(event, MeshEvent::Message { .. })).count(), 32);
+}

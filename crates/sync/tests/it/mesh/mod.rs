@@ -31,6 +31,8 @@ struct Device {
     host: Host,
     events: Vec<MeshEvent>,
     is_off: bool,
+    /// Whether `events` takes the events of its mesh.
+    reads_events: bool,
 }
 
 /// Devices, each 25 ms from the middle of a network, and a relay in the middle.
@@ -84,7 +86,13 @@ impl Town {
         let mesh =
             make(self.config.clone(), code.parse().unwrap(), venue, options, [index as u8; 32]);
         let host = self.network.add_host(address(index).into(), self.conditions.clone());
-        self.devices.push(Device { mesh, host, events: Vec::new(), is_off: false });
+        self.devices.push(Device {
+            mesh,
+            host,
+            events: Vec::new(),
+            is_off: false,
+            reads_events: true,
+        });
         index
     }
 
@@ -135,13 +143,16 @@ impl Town {
                     self.network.send(now, self.relay_host, to, datagram);
                 }
             }
-            for Device { mesh, host, events, .. } in self.devices.iter_mut().filter(|d| !d.is_off) {
+            for device in self.devices.iter_mut().filter(|device| !device.is_off) {
+                let Device { mesh, host, events, reads_events, .. } = device;
                 if mesh.next_wake().is_some_and(|at| at <= now) {
                     while let Some((to, datagram)) = mesh.poll_datagram(now) {
                         self.network.send(now, *host, to, datagram);
                     }
                 }
-                events.extend(std::iter::from_fn(|| mesh.poll_event()));
+                if *reads_events {
+                    events.extend(std::iter::from_fn(|| mesh.poll_event()));
+                }
             }
         }
     }

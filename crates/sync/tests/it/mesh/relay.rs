@@ -108,6 +108,22 @@ fn a_member_over_its_quota_is_cut_to_it_and_the_others_are_not() {
 }
 
 #[test]
+fn a_relay_that_is_not_polled_keeps_4096_datagrams_and_drops_the_next() {
+    let mut town = Town::new(RelayOptions::default().quota_bytes_per_s(1 << 30));
+    town.fill(venue(), MeshOptions::default(), 2);
+    town.relay_saw.clear();
+    town.mesh(0).send(Member(1), Channel::Unreliable, &[0; 900]).unwrap();
+    town.run(100);
+    let (from, datagram) = town.relay_saw.iter().find(|(_, bytes)| bytes.len() > 900).unwrap();
+
+    let (relay, now) = (&mut town.relay, town.now);
+    (0..=4096).for_each(|_| relay.handle_datagram(now, *from, datagram));
+    assert_eq!(relay.counts().over_quota, 1);
+    let sizes = std::iter::from_fn(|| relay.poll_datagram(now).map(|(_, bytes)| bytes.len()));
+    assert_eq!(sizes.filter(|&size| size > 900).count(), 4096);
+}
+
+#[test]
 fn after_a_partition_those_who_reach_the_relay_go_on_though_they_are_fewer() {
     let mut town = Town::with_room(venue(), direct(), 3);
     town.walls.extend([0, 1].map(|device| (address(device).into(), relay_address())));

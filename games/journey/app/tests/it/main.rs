@@ -6,6 +6,7 @@ mod commands;
 mod content;
 mod editor;
 mod lab;
+mod limits;
 mod peers;
 mod replay;
 mod screens;
