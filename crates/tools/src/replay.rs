@@ -181,17 +181,17 @@ fn view<G: Game>(cli: Cli<G>, file: &Path) -> Result<(), Failure> {
 fn open(file: &Path) -> Result<Replay, Failure> {
     let unreadable = |cause: &dyn Display| Failure::call(about(file, cause));
     let mut source = File::open(file).map_err(|error| unreadable(&error))?;
-    let mut bytes = Vec::new();
+    // A pipe has no length, so what is read is counted too.
+    let (length, mut bytes) = (source.metadata().map_or(0, |about| about.len()), Vec::new());
     // The start tells a wrong file, however large, before the rest is read.
     for most in [64, MOST_FILE_BYTES] {
         source.by_ref().take(most).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
-        if bytes.len() as u64 > MOST_FILE_BYTES {
-            return Err(unreadable(&"a replay has at most 1 GiB"));
-        }
         if let Some(error @ (OpenError::NotAReplay | OpenError::Version(_))) =
             Replay::open(&bytes[..bytes.len().min(64)]).err()
         {
             return Err(unreadable(&error));
+        } else if length.max(bytes.len() as u64) > MOST_FILE_BYTES {
+            return Err(unreadable(&"a replay has at most 1 GiB"));
         }
     }
     let replay = Replay::open(bytes).map_err(|error| unreadable(&error))?;

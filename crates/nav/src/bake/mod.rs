@@ -28,6 +28,8 @@ pub struct Level {
     triangles: Vec<[Vec3; 3]>,
     /// Each gate's volumes. A volume is the vertices of one object.
     gates: BTreeMap<String, BTreeMap<usize, Vec<Vec3>>>,
+    /// Triangles of both kinds.
+    count: usize,
 }
 
 /// The size of the units that a mesh is baked for, and how finely the level is sampled.
@@ -121,7 +123,8 @@ impl Level {
     /// Adds a triangle of the object that has this number and name.
     fn add(&mut self, (object, name): (usize, &str), triangle: [Vec3; 3]) -> Result<()> {
         let most = Self::MAX_TRIANGLES;
-        ensure!(self.triangles.len() < most, Limit, "the level has more than {most} triangles");
+        ensure!(self.count < most, Limit, "the level has more than {most} triangles");
+        self.count += 1;
         match gate_name(name) {
             Some(gate) => self
                 .gates
@@ -143,4 +146,19 @@ fn gate_name(object: &str) -> Option<&str> {
 
 fn checked(vertex: Vec3, owner: impl core::fmt::Display) -> Result<Vec3> {
     fixed(vertex.to_array().map(f64::from), owner).map(|_| vertex)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_triangle_past_the_limit_is_refused_be_it_of_the_ground_or_a_gate() {
+        for name in ["floor", "gate_door"] {
+            let mut level = Level { count: Level::MAX_TRIANGLES - 1, ..Level::default() };
+            level.add((0, name), [Vec3::ZERO; 3]).unwrap();
+            let error = level.add((0, name), [Vec3::ZERO; 3]).unwrap_err();
+            assert_eq!(error.to_string(), "the level has more than 16777216 triangles");
+        }
+    }
 }

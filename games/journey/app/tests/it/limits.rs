@@ -5,7 +5,7 @@ use std::net::TcpListener;
 
 use tempfile::TempDir;
 
-use crate::commands::assert_fails;
+use crate::commands::{assert_fails, midlane};
 
 #[cfg(unix)]
 #[test]
@@ -42,4 +42,14 @@ fn more_than_500_bots_are_refused() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let bots = format!("bot --server http://{} --count 501", server.local_addr().unwrap());
     assert_fails(&bots, 2, "501 is not in 1..=500");
+}
+
+#[test]
+fn a_replay_of_over_1_gib_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("long.replay");
+    let record = format!("lab --players 2 --seconds 3 --record {}", path.display());
+    assert!(midlane(&record).output().unwrap().status.success());
+    fs::File::options().write(true).open(&path).unwrap().set_len((1 << 30) + 1).unwrap();
+    assert_fails(&format!("replay info {}", path.display()), 2, "a replay has at most 1 GiB");
 }
