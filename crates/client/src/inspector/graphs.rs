@@ -3,7 +3,7 @@
 use core::time::Duration;
 use std::collections::VecDeque;
 
-use egui::{Align2, Color32, FontId, Rangef, Sense, Stroke, Ui, pos2, remap, vec2};
+use egui::{Color32, FontId, Rangef, Sense, Stroke, Ui, pos2, remap, vec2};
 use midlane_sync::{Insight, Stats};
 use midlane_world::Setup;
 
@@ -101,13 +101,8 @@ fn plot(ui: &mut Ui, name: &str, unit: &str, height: f32, values: &[f32]) {
     painter.line(points.collect(), Stroke::new(1.0, LINE));
     let text =
         format!("{name}: {:.0} {unit} (most {:.0})", values.last().unwrap_or(&0.0), range.max);
-    for (shift, color) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
-        painter.text(
-            inner.left_top() + vec2(2.0 + shift, shift),
-            Align2::LEFT_TOP,
-            &text,
-            FontId::proportional(12.0),
-            color,
-        );
-    }
+    let label = painter.layout_no_wrap(text, FontId::proportional(12.0), Color32::WHITE);
+    let corner = inner.left_top() + vec2(2.0, 0.0);
+    painter.rect_filled(label.rect.translate(corner.to_vec2()), 2, Color32::from_black_alpha(190));
+    painter.galley(corner, label, Color32::WHITE);
 }

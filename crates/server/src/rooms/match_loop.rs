@@ -172,9 +172,7 @@ impl<G: Game> Inside<G> {
         let mut start = Duration::ZERO;
         while !self.is_stopping {
             let (due, asleep_at) = (self.node.next_wake(), now());
-            if std::env::var_os("NO_PACE").is_none() {
-                thread::sleep((start + ROUND).saturating_sub(asleep_at));
-            }
+            thread::sleep((start + ROUND).saturating_sub(asleep_at));
             self.hub.wait(due.map_or(Duration::from_secs(1), |due| due.saturating_sub(now())))?;
             start = now();
             // Inputs first, so that one that came at the last moment still makes its tick.

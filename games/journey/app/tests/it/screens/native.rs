@@ -101,13 +101,14 @@ fn the_mouse_starts_a_match_from_the_menu_and_a_key_puts_a_skill_on_cooldown() {
     let mut twin = Phone::with(Journey::new(), Join::lan(), [1280, 720], 1.0);
     let density = twin.0.controls().surface().screen().density();
     let pixel_at = |at: Vec2| (at * density).to_array().map(|it| it as usize);
-    for label in ["3v3", "Practice"] {
+    let blue_card: fn(&Xvfb) -> bool = |it| matches!(it.pixel(1000, 200), [..70, 70..130, 140..]);
+    let gold_button: fn(&Xvfb) -> bool = |it| matches!(it.pixel(1070, 575), [200.., 160.., ..100]);
+    for (label, is_shown) in [("3v3", blue_card), ("Practice", gold_button)] {
         twin.see(label);
         let [x, y] = pixel_at(twin.0.find(label).unwrap().centre()).map(|it| it.to_string());
         twin.tap(&[label]);
-        let before = xvfb.pixel(1000, 200);
+        wait_until(&format!("the window shows {label}"), || is_shown(&xvfb));
         assert!(xvfb.xdotool(&["mousemove", &x, &y, "click", "1"]));
-        wait_until("the screen has changed", || xvfb.pixel(1000, 200) != before);
     }
     wait_until("the window is in a match", || says("Playing"));
 
