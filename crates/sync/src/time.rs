@@ -45,6 +45,10 @@ impl<const N: usize> Samples<N> {
         self.0.push_back(sample);
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// The value that `percent` of the newest `count` samples are below; zero if there are none.
     pub(crate) fn percentile(&self, percent: usize, count: usize) -> Micros {
         let count = count.min(self.0.len());

@@ -16,6 +16,8 @@ use crate::{
 const REMEMBERED: usize = 100;
 /// The reports that tell how the link is now.
 const RECENT: usize = 9;
+/// With fewer reports, the clock does not leap ahead: the first after an outage is late by all of it.
+const FEWEST_TO_LEAP: usize = 5;
 /// A tick that a slow frame has delayed by more than this has probably passed on the server.
 const MOST_OVERDUE: Micros = 100 * MS;
 
@@ -96,9 +98,18 @@ impl Clock {
 
         let behind = self.offset() - self.target;
         let bearable = -(200 * MS).max(4 * self.tick_length)..=(80 * MS).max(3 * self.tick_length);
-        if !bearable.contains(&behind) {
+        if !bearable.contains(&behind) && (behind < 0 || self.deadlines.len() >= FEWEST_TO_LEAP) {
             self.due -= behind;
         }
+    }
+
+    /// Whether a snapshot of `tick`, which has just arrived and would make the `guess`, shows that
+    /// this clock is too slow to be worth steering.
+    pub(super) fn is_outrun(&self, guess: &Self, (now, tick): (Micros, Tick)) -> bool {
+        // One from its future proves that, as when a phone's time has stood still. Before any
+        // report, so does one that is fresher than what it was guessed from: they come in bursts.
+        let least = if self.deadlines.len() == 0 { guess.lead_over(tick, now) } else { 0 };
+        self.lead_over(tick, now) < least - self.tick_length
     }
 
     /// For how many ticks after an input was made a repeat of it could still arrive in time.

@@ -126,13 +126,11 @@ impl<G: Game> Replica<G> {
         self.is_behind = true;
 
         let Some(predictor) = &mut self.predictor else { return Ok(()) };
-        let guess = || Clock::new(tick_length, self.dilation_percent, (now, header.tick), rtt);
-        // A snapshot from this clock's future proves it wrong, with no report to say by how much.
-        // That happens when a phone wakes, since its time stood still.
-        if self.clock.take_if(|clock| clock.lead_over(header.tick, now) < -tick_length).is_some() {
+        let guess = Clock::new(tick_length, self.dilation_percent, (now, header.tick), rtt);
+        if self.clock.take_if(|clock| clock.is_outrun(&guess, (now, header.tick))).is_some() {
             predictor.outbox.forget_offsets();
         }
-        let clock = self.clock.get_or_insert_with(guess);
+        let clock = self.clock.get_or_insert(guess);
         header.feedback.newest.into_iter().for_each(|tick| predictor.outbox.acknowledge(tick));
         if let Some(slack) = header.feedback.tightest {
             self.stats.input_slack_ms = slack.ms;

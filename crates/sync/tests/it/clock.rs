@@ -147,3 +147,17 @@ fn a_phone_whose_clock_stood_still_while_it_slept_plays_on_at_once() {
         assert!(rig.lead_ms() < 200, "{} ms ahead after {sleep_ms} ms", rig.lead_ms());
     }
 }
+
+#[test]
+fn an_outage_just_after_the_clock_was_set_does_not_throw_it_ahead() {
+    for awake_ms in (20..200).step_by(20) {
+        let mut rig = Rig::new(link(40, 0, 0));
+        rig.lab.suspend(rig.me, ms(600));
+        rig.run(600 + awake_ms);
+        rig.lab.partition(&[rig.me]);
+        rig.run(900);
+        rig.lab.heal();
+        let lead_ms = (0..25).map(|_| (rig.run(20), rig.lead_ms()).1).max();
+        assert!(lead_ms < Some(200), "{lead_ms:?} ms ahead, after {awake_ms} ms awake");
+    }
+}

@@ -177,3 +177,18 @@ fn a_side_that_may_not_go_on_gives_up_in_the_end_and_never_plays_alone() {
         (Status::Closed(Disconnect::Stranded), stopped_at)
     );
 }
+
+#[test]
+fn a_guest_is_in_time_at_once_when_its_host_catches_up_in_a_burst() {
+    for sleep_ms in (1100..1400).step_by(50) {
+        let room = with(|room: &mut RoomOptions| room.late_input = midlane_sync::LateInput::Drop);
+        let plan = Plan::new(Model::Host).room_options(room).players(2, link(50, 0, 0));
+        let mut trial = Trial::of(Model::Host, Yard::default(), setup(2), plan, link(50, 0, 0));
+        let players = trial.players.clone();
+        trial.lab.sleep(players[0], ms(sleep_ms));
+        trial.run(sleep_ms + 200);
+        let before = trial.stats(players[1]).late_inputs;
+        trial.run(1000);
+        assert_eq!(trial.stats(players[1]).late_inputs, before, "after {sleep_ms} ms");
+    }
+}
