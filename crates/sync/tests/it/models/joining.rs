@@ -206,7 +206,8 @@ fn a_newcomer_on_a_lan_is_not_sent_to_a_founder_that_has_just_died() {
     let mut trial = Trial::new(Model::Host, 3, good_link());
     trial.lab.crash(trial.players[0]);
     let new = trial.join(None);
-    trial.until(1200, |trial| trial.lab.session(new).mesh().unwrap().members().count() == 2);
+    // It may knock at both survivors in turn, and each waits 0.4 s for the founder.
+    trial.until(1500, |trial| trial.lab.session(new).mesh().unwrap().members().count() == 2);
     trial.until(1500, |trial| trial.status(new) == Status::Playing);
 }
 
