@@ -104,7 +104,7 @@ fn a_loop_that_is_stuck_refuses_what_does_not_fit_in_its_queue() {
     let gate = Arc::new(Barrier::new(2));
     let inside = gate.clone();
     let stuck = move |_| {
-        (0..2).for_each(|_| drop(inside.wait()));
+        (0..2).for_each(|_| _ = inside.wait());
         Simulation::new(Banners::default(), Setup::new(4).unwrap())
     };
     let server = server().origin(stuck).start().unwrap();

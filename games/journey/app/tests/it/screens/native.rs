@@ -101,8 +101,10 @@ fn the_mouse_starts_a_match_from_the_menu_and_a_key_puts_a_skill_on_cooldown() {
     let mut twin = Phone::with(Journey::new(), Join::lan(), [1280, 720], 1.0);
     let density = twin.0.controls().surface().screen().density();
     let pixel_at = |at: Vec2| (at * density).to_array().map(|it| it as usize);
-    let blue_card: fn(&Xvfb) -> bool = |it| matches!(it.pixel(1000, 200), [..70, 70..130, 140..]);
-    let gold_button: fn(&Xvfb) -> bool = |it| matches!(it.pixel(1070, 575), [200.., 160.., ..100]);
+    let blue_card: fn(&Xvfb) -> bool =
+        |it| matches!(it.pixel(1000, 200), [0..70, 70..130, 140..=255]);
+    let gold_button: fn(&Xvfb) -> bool =
+        |it| matches!(it.pixel(1070, 575), [200..=255, 160..=255, 0..100]);
     for (label, is_shown) in [("3v3", blue_card), ("Practice", gold_button)] {
         twin.see(label);
         let [x, y] = pixel_at(twin.0.find(label).unwrap().centre()).map(|it| it.to_string());
