@@ -1,11 +1,13 @@
 //! Any TOML file of content.
 
+use core::ops::Range;
+
 use midlane_math::Fx;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use twox_hash::XxHash3_64;
 
-use crate::Error;
+use crate::{Error, error::meant};
 
 /// The largest file that is read: 4 MiB.
 pub const MOST_BYTES: usize = 4 << 20;
@@ -15,6 +17,41 @@ pub const MOST_BYTES: usize = 4 << 20;
 pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     let table = toml::de::Deserializer::from(table(text)?);
     T::deserialize(table).map_err(|error| Error::from_toml(&error, text))
+}
+
+/// As [`read`], but a key that is unknown is reported, taken for the one that it most likely means,
+/// and the reading begun again. Any other fault ends it.
+pub(crate) fn read_on<T: DeserializeOwned>(text: &str, mut report: impl FnMut(Error)) -> Option<T> {
+    const MOST_FAULTS: usize = 32;
+    let mut table = table(text).map_err(&mut report).ok()?;
+    for _ in 0..MOST_FAULTS {
+        let error = match T::deserialize(toml::de::Deserializer::from(table.clone())) {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        report(Error::from_toml(&error, text));
+        let (span, meant) = (error.span()?, meant(&error)?);
+        if !rename(table.get_mut(), &span, meant) {
+            break;
+        }
+    }
+    None
+}
+
+/// Gives the key at `span` another name, unless its table has that already.
+fn rename(table: &mut DeTable, span: &Range<usize>, name: &str) -> bool {
+    fn within(value: &mut DeValue, span: &Range<usize>, name: &str) -> bool {
+        match value {
+            DeValue::Table(table) => rename(table, span, name),
+            DeValue::Array(items) => items.iter_mut().any(|it| within(it.get_mut(), span, name)),
+            _ => false,
+        }
+    }
+    let Some(key) = table.keys().find(|key| key.span() == *span).cloned() else {
+        return table.iter_mut().any(|(_, value)| within(value.get_mut(), span, name));
+    };
+    let value = table.remove(&key).expect("it was just found");
+    table.insert(toml::Spanned::new(key.span(), name.to_owned().into()), value).is_none()
 }
 
 /// A hash of what a TOML file says. Line ends, comments, the order of keys and the spelling of a

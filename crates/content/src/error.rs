@@ -60,8 +60,7 @@ impl Error {
     pub(crate) fn from_toml(error: &toml::de::Error, text: &str) -> Self {
         let line = error.span().map(|span| Lines::of(text).at(span.start));
         let message = error.message();
-        // serde lists the names that it knows: "unknown field `a`, expected one of `b`, `c`".
-        let mut quoted = message.split('`').skip(1).step_by(2);
+        let mut quoted = quoted(message);
         let kind = [("unknown field", "key"), ("unknown variant", "value")]
             .into_iter()
             .find_map(|(start, kind)| message.starts_with(start).then_some(kind));
@@ -73,19 +72,35 @@ impl Error {
     }
 }
 
-/// The nearest of `known` if one is near, or else all of them if they are few.
-fn advice(name: &str, known: &[&str]) -> String {
-    const MOST_LISTED: usize = 16;
+/// serde lists the names that it knows: "unknown field `a`, expected one of `b`, `c`".
+fn quoted(message: &str) -> impl Iterator<Item = &str> {
+    message.split('`').skip(1).step_by(2)
+}
+
+/// The key that was most likely meant, if `error` is about an unknown one.
+pub(crate) fn meant(error: &toml::de::Error) -> Option<&str> {
+    let mut names = quoted(error.message().strip_prefix("unknown field")?);
+    nearest(names.next()?, names)
+}
+
+/// The nearest of `known`, if one is near.
+fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     // The distance takes quadratic time, and no slip of the finger is this long.
     let name: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
     let distance = |other: &str| strsim::osa_distance(&name, &other.to_lowercase());
-    let nearest = known.iter().map(|&other| (distance(other), other)).min();
-    match nearest {
-        Some((edits, other)) if edits <= name.len().div_ceil(3) => {
-            format!("; did you mean {other:?}?")
+    let (edits, other) = known.map(|other| (distance(other), other)).min()?;
+    (edits <= name.len().div_ceil(3)).then_some(other)
+}
+
+/// The nearest of `known` if one is near, or else all of them if they are few.
+fn advice(name: &str, known: &[&str]) -> String {
+    const MOST_LISTED: usize = 16;
+    match nearest(name, known.iter().copied()) {
+        Some(other) => format!("; did you mean {other:?}?"),
+        None if (1..=MOST_LISTED).contains(&known.len()) => {
+            format!("; it can be {}", known.join(", "))
         }
-        Some(_) if known.len() <= MOST_LISTED => format!("; it can be {}", known.join(", ")),
-        _ => String::new(),
+        None => String::new(),
     }
 }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash3_64;
 
-use crate::{Error, document, text};
+use crate::{Error, Errors, document, text};
 
 /// The files that a game is loaded from, under paths such as `heroes/bajie.toml`.
 ///
@@ -25,7 +25,7 @@ impl Files {
     pub const MOST_BYTES: usize = 15 << 20;
 
     /// The extensions of models and their parts, which are kept as they are. All else is text.
-    pub const BINARY: [&str; 4] = ["glb", "bin", "png", "gltf"];
+    pub const BINARY: &[&str] = &["glb", "bin", "png", "jpg", "jpeg", "gltf"];
 
     /// No files.
     pub fn new() -> Self {
@@ -81,9 +81,12 @@ impl Files {
         }
     }
 
-    /// Reads a TOML file into a type of the game's own, as [`read`](crate::read) does.
-    pub fn read<T: DeserializeOwned>(&self, path: &str) -> Result<T, Error> {
-        document::read(self.text(path)?).map_err(|error| error.in_file(path))
+    /// Reads a TOML file into a type of the game's own, as [`read`](crate::read) does, but goes on
+    /// past misspelt keys, and reports each.
+    pub fn read<T: DeserializeOwned>(&self, path: &str) -> Result<T, Errors> {
+        let mut errors = Errors::default();
+        let value = document::read_on(self.text(path)?, |error| errors.push(error.in_file(path)));
+        value.filter(|_| errors.is_empty()).ok_or(errors)
     }
 
     /// Whether `path` names a script that clients never get: it ends in `.server.rhai`.

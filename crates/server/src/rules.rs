@@ -11,6 +11,8 @@ use midlane_world::{Game, Mode, Outcome, Setup, Slots, Team};
 /// A battle as the server played it.
 pub(crate) struct Replayed {
     pub outcome: Outcome,
+    /// Whether the attacker played it to its end, and did not give up.
+    pub is_whole: bool,
     pub length: Duration,
     pub replay: Vec<u8>,
 }
@@ -64,7 +66,7 @@ impl<G: Game> Rules for G {
         let length = order.setup().tick_length() * verdict.ticks();
         // The attacker is of the first team, and one who gave up has lost.
         let outcome = verdict.outcome().unwrap_or(Outcome::Won(Team(1)));
-        Ok(Replayed { outcome, length, replay })
+        Ok(Replayed { outcome, is_whole: verdict.outcome().is_some(), length, replay })
     }
 }
 

@@ -105,7 +105,8 @@ impl Verifier {
                 Some(Err(cause)) => return forfeit(&tx, raid, Some(cause.clone())).await,
                 None => record.state = MatchState::Void,
             }
-            close(&tx, raid, vec![0]).await
+            let is_whole = matches!(replayed, Some(Ok(Replayed { is_whole: true, .. })));
+            close(&tx, raid, Vec::from_iter(is_whole.then_some(0))).await
         };
         self.store.transact(judge).await?;
         let refusal = replayed.as_ref().and_then(|replayed| replayed.as_ref().err());

@@ -39,7 +39,7 @@ pub enum Disconnect {
     #[error("that match admits no spectators")]
     NoSpectators,
     /// Live players hold every seat.
-    #[error("every seat of that match is taken")]
+    #[error("every seat of that match is taken, or it has no such seat")]
     Full,
     /// This peer is out of the room, or never got in.
     #[error(transparent)]

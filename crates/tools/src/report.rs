@@ -36,6 +36,8 @@ pub(crate) struct Reading {
     tick_length: Duration,
     /// Whether snapshots carry the match, and so show that it is being played.
     has_snapshots: bool,
+    /// A spectator of an input-sync match has neither snapshots nor ticks of its own.
+    is_watching: bool,
     down_bytes: u64,
     up_bytes: u64,
 }
@@ -43,7 +45,15 @@ pub(crate) struct Reading {
 impl Reading {
     /// Of a player who has no link.
     pub(crate) fn offline(at: Duration, stats: Stats, tick_length: Duration) -> Self {
-        Self { at, stats, tick_length, has_snapshots: false, down_bytes: 0, up_bytes: 0 }
+        Self {
+            at,
+            stats,
+            tick_length,
+            has_snapshots: false,
+            is_watching: false,
+            down_bytes: 0,
+            up_bytes: 0,
+        }
     }
 }
 
@@ -94,6 +104,7 @@ impl Meter {
             stats,
             tick_length: session.setup().map(Setup::tick_length).unwrap_or_default(),
             has_snapshots: !session.model().is_input_sync(),
+            is_watching: session.seat().is_none() && session.status() == Status::Playing,
             down_bytes: link.received.bytes,
             up_bytes: link.sent.bytes,
         };
@@ -138,7 +149,10 @@ impl Meter {
         total.stalls += gain(|each| each.stats.stalls);
         total.stalled_seconds += to.stats.stalled.saturating_sub(from.stats.stalled).as_secs_f64();
         total.rollbacks += gain(|each| each.stats.rollbacks);
-        total.has_played |= if to.has_snapshots { total.snapshots } else { total.ticks } > 0.0;
+        total.has_played |= match to.has_snapshots {
+            true => total.snapshots > 0.0,
+            false => total.ticks > 0.0 || to.is_watching,
+        };
         total.down_bytes += gain(|each| each.down_bytes);
         total.up_bytes += gain(|each| each.up_bytes);
         self.staleness.add_between(&from.stats.staleness, &to.stats.staleness);

@@ -30,8 +30,8 @@ pub(crate) struct Options {
     /// which each reached the lobby]
     #[arg(long, value_name = "HOST:PORT", value_parser = public_address)]
     public_udp: Option<SocketAddr>,
-    /// Listen on every address, so that other devices can join
-    #[arg(long, conflicts_with = "bind")]
+    /// Listen on every address, so that other devices can join; --bind overrides it
+    #[arg(long)]
     lan: bool,
     /// Listen on this IPv4 or IPv6 address [default: 127.0.0.1]
     #[arg(long, value_name = "IP", value_parser = ip_address)]
@@ -108,7 +108,7 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "P", help_heading = "Relay")]
     relay_port: Option<u16>,
     /// As --public-udp, for the relay
-    #[arg(long, value_name = "HOST:PORT", value_parser = public_address, requires = "relay_port", help_heading = "Relay")]
+    #[arg(long, value_name = "HOST:PORT", value_parser = public_address, help_heading = "Relay")]
     public_relay: Option<SocketAddr>,
     /// What each member of a room may send through the relay, in KiB a second
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1 << 20), help_heading = "Relay")]
@@ -121,6 +121,9 @@ pub(crate) struct Serve {
 }
 
 pub(crate) fn run<G: Game>(cli: &Cli<G>, options: &Serve) -> Result<(), Failure> {
+    if options.public_relay.is_some() && options.relay_port.is_none() {
+        return Err(Failure::call("--public-relay needs --relay-port, the port that it leads to"));
+    }
     let server = options.shared.start(cli, |builder| options.apply(builder))?;
     let mut line = format!("Serving at {}", server.url());
     if server.udp_address().port() != 0 {

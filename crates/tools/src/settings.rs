@@ -55,14 +55,14 @@ fn flags(serve: &Command, given: &ArgMatches, file: Table) -> Result<Vec<OsStrin
     let settings: Vec<_> = serve.get_arguments().filter(|arg| key(arg) != CONFIG).collect();
     let is_given =
         |arg: &Arg| given.value_source(arg.get_id().as_str()) > Some(ValueSource::DefaultValue);
-    let clash = |one: &Arg, other: &Arg| serve.get_arg_conflicts_with(one).contains(&other);
+    // An address in the file would otherwise override `--lan`.
+    let is_lan = given.get_flag("lan");
     let mut flags = Vec::new();
     for (name, value) in file {
         let unknown = || Error::unknown("setting", &name, settings.iter().map(|arg| key(arg)));
         let arg =
             *settings.iter().find(|arg| key(arg) == name.replace('-', "_")).ok_or_else(unknown)?;
-        let overrides = |other: &Arg| other == arg || clash(arg, other) || clash(other, arg);
-        if settings.iter().any(|other| is_given(other) && overrides(other)) {
+        if is_given(arg) || is_lan && key(arg) == "bind" {
             continue;
         }
         let flag = format!("--{}", arg.get_long().unwrap_or_default());
@@ -83,7 +83,8 @@ fn flags(serve: &Command, given: &ArgMatches, file: Table) -> Result<Vec<OsStrin
 fn cause(error: &clap::Error) -> String {
     let text = error.render().to_string();
     let first = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
-    match error.get(ContextKind::ValidValue).filter(|_| error.kind() == ErrorKind::InvalidValue) {
+    let valid = error.get(ContextKind::ValidValue).map(ToString::to_string);
+    match valid.filter(|valid| !valid.is_empty() && error.kind() == ErrorKind::InvalidValue) {
         Some(valid) => format!("{first}; it is one of {valid}"),
         None => first.into(),
     }

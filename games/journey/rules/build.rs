@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const EXTENSIONS: [&str; 6] = ["toml", "rhai", "glb", "gltf", "bin", "png"];
+const EXTENSIONS: [&str; 8] = ["toml", "rhai", "glb", "gltf", "bin", "png", "jpg", "jpeg"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../content");

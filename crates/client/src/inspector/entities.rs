@@ -5,6 +5,8 @@ use midlane_world::{Entity, Inspector, World};
 
 use super::WORLDS;
 
+const LIST_HEIGHT_PT: f32 = 200.0;
+
 pub(super) fn show<W: World>(
     ui: &mut Ui,
     schema: &Inspector<W>,
@@ -15,8 +17,8 @@ pub(super) fn show<W: World>(
     let all: Vec<_> = [Entity::NONE].into_iter().chain(newest.entities().iter()).collect();
     let row_height = ui.spacing().interact_size.y;
     let list = ScrollArea::vertical()
-        .max_height(120.0)
-        .min_scrolled_height(120.0)
+        .max_height(LIST_HEIGHT_PT)
+        .min_scrolled_height(LIST_HEIGHT_PT)
         .auto_shrink([false, true]);
     list.show_rows(ui, row_height, all.len(), |ui, rows| {
         for &entity in &all[rows] {

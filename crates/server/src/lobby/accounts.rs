@@ -11,7 +11,7 @@ use super::access::{Me, open_session};
 use super::{Lobby, Shared, text};
 use crate::http::{Answer, Body, Id, Refused, reply};
 use crate::ledger::FIRST_RATING;
-use crate::records::{Login, Player};
+use crate::records::{Login, Party, Player};
 use crate::secret::random_id;
 use crate::store::Query;
 
@@ -91,6 +91,13 @@ pub(super) async fn rename(State(lobby): Shared, me: Me, Body(naming): Body<Nami
     let profile = lobby.store.transact(|tx| async move {
         let mut player = me.in_(&tx).await?;
         player.profile.name = name.clone();
+        if let Some(code) = &player.party
+            && let Some(mut party) = tx.get::<Party>(code).await?
+        {
+            let own = party.members.iter_mut().filter(|member| member.id == me.id());
+            own.for_each(|member| member.name.clone_from(name));
+            tx.put(code, &party);
+        }
         tx.put(me.id(), &player);
         Ok::<_, Refused>(player.profile)
     });

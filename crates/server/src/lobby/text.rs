@@ -19,7 +19,10 @@ pub(super) fn name(text: &str) -> Result<String, Refused> {
 
 /// The form in which logins that people would take for the same are the same.
 pub(super) fn login(text: &str) -> Result<String, Refused> {
-    Ok(check("a login", text.trim(), LOGIN_CHARS)?.nfkc().flat_map(char::to_lowercase).collect())
+    let login = check("a login", text.trim(), LOGIN_CHARS)?.nfkc();
+    // By way of capitals, where ς and σ are one letter, and ß is SS.
+    let capitals = login.flat_map(char::to_lowercase).flat_map(char::to_uppercase);
+    Ok(capitals.flat_map(char::to_lowercase).collect())
 }
 
 /// Keyboards differ in how they compose the same accented letter.

@@ -37,6 +37,14 @@ fn a_guest_takes_a_password_and_signs_in_elsewhere_as_the_same_player() {
 }
 
 #[test]
+fn a_login_in_capitals_is_the_same_in_any_script() {
+    let server = server().start().unwrap();
+    let person = Person::new(&server.url(), "");
+    ok(person.lobby.set_password("οδυσσευς-Straße", "12345678"));
+    ok(Lobby::new(&server.url()).unwrap().sign_in("ΟΔΥΣΣΕΥΣ-STRASSE", "12345678"));
+}
+
+#[test]
 fn names_in_any_script_survive_and_only_those_that_would_break_a_line_are_refused() {
     let server = server().start().unwrap();
     let person = Person::new(&server.url(), "first");

@@ -93,6 +93,7 @@ fn a_battle_that_is_given_up_or_left_for_another_is_lost() {
     ok(person.lobby.submit_battle(&given_up.record.id, &fight(order(&given_up), 0)));
     person.result(&given_up.record.id);
     assert_eq!((person.profile().losses, person.profile().rating), (2, 969));
+    assert_eq!(person.profile().points, 0);
 }
 
 #[test]

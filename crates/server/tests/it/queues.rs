@@ -49,6 +49,7 @@ fn a_party_queues_as_one_team_with_its_picks_and_bots_fill_the_rest() {
     let [leader, friend] = ["leader", "friend"].map(|name| Person::new(&server.url(), name));
     let code = ok(leader.lobby.create_party(3)).party.unwrap().code;
     ok(friend.lobby.join_party(&format!(" {}-{}", &code[..3], &code[3..]).to_lowercase(), 5));
+    ok(friend.lobby.rename("renamed"));
     assert_refused(friend.lobby.enqueue("2v2", 0), "only a party's leader");
     assert_refused(leader.lobby.enqueue("1v1", 0), "has 1 seats, and the party is 2");
 
@@ -56,7 +57,7 @@ fn a_party_queues_as_one_team_with_its_picks_and_bots_fill_the_rest() {
     let [(id, one), (_, absent)] = [&leader, &friend].map(Person::matched);
     let seats = ok(friend.lobby.record(&id)).seats;
     let seats: Vec<_> = seats.iter().map(|seat| (seat.name.as_deref(), seat.pick)).collect();
-    assert_eq!(seats, [(Some("leader"), 3), (None, 0), (Some("friend"), 5), (None, 0)]);
+    assert_eq!(seats, [(Some("leader"), 3), (None, 0), (Some("renamed"), 5), (None, 0)]);
 
     drop(absent);
     let mut players = [player(one)];

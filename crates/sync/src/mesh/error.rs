@@ -28,7 +28,9 @@ pub enum MeshError {
     #[error("{0}")]
     Refused(Refusal),
     /// Nobody answered in time.
-    #[error("nobody in the room answers; check the address, and that no firewall blocks it")]
+    #[error(
+        "nobody in the room answers; its players may have left, or a firewall may block its address"
+    )]
     Unreachable,
     /// The relay has been silent for too long, or has dropped this member.
     #[error("the link to the room was lost")]

@@ -122,7 +122,9 @@ impl<G: Game> Peer<G> {
         }
         let seat = council.roster.free_seat(wish, self.party.setup.seats());
         let outcome = self.play.confirmed().and_then(|it| it.outcome());
+        let is_past_the_last = matches!(wish, Wish::Seat(it) if it.0 >= self.party.setup.seats());
         let answer = match &mut self.play {
+            _ if is_past_the_last => Err(Disconnect::Full),
             _ if wish == Wish::AnySeat && seat.is_none() => Err(Disconnect::Full),
             Play::Hosted(_) if outcome.is_some() => Err(Disconnect::NoMatch),
             Play::Hosted(hosted) if is_new && wish == Wish::Watch => {

@@ -180,13 +180,30 @@ impl Replay {
         let Index { file, chunks, stop, .. } = &*self.0;
         let is_damaged = chunks.iter().any(|chunk| chunk.state == Condition::Damaged);
         match (stop, chunks.last().map(|end| end.body(file))) {
-            _ if is_damaged => Ending::Damaged,
+            _ if is_damaged || self.has_gap() => Ending::Damaged,
             (Stop::Cut, _) => Ending::Cut,
             (Stop::End(_), Some([0])) => Ending::Stopped,
             (Stop::End(_), Some([1])) => Ending::Decided(Outcome::Draw),
             (Stop::End(_), Some(&[2, team])) => Ending::Decided(Outcome::Won(Team(team))),
             _ => Ending::Damaged,
         }
+    }
+
+    /// Whether a whole chunk is missing from a track. Only a new start may skip ticks.
+    fn has_gap(&self) -> bool {
+        [kind::FRAMES, kind::SCENES].into_iter().any(|track| {
+            let mut reached = self.0.first;
+            self.0.chunks.iter().any(|chunk| match chunk.kind {
+                kind::START => {
+                    reached = chunk.first;
+                    false
+                }
+                kind if kind == track => {
+                    std::mem::replace(&mut reached, chunk.last()) < chunk.first
+                }
+                _ => false,
+            })
+        })
     }
 
     /// The file.

@@ -75,5 +75,7 @@ pub(crate) fn read(dir: &Path, entries: &[Entry]) -> Result<Files, Errors> {
 /// In lower case, however Windows has spelt it.
 fn extension(path: &Path) -> Option<&'static str> {
     let found = path.extension()?;
-    TEXT.into_iter().chain(Files::BINARY).find(|known| found.eq_ignore_ascii_case(known))
+    TEXT.into_iter()
+        .chain(Files::BINARY.iter().copied())
+        .find(|known| found.eq_ignore_ascii_case(known))
 }

@@ -8,7 +8,7 @@ mod watch;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use midlane_content::{Bundle, Errors, Files, PublisherKey};
+use midlane_content::{Bundle, Errors, Files, Map, PublisherKey};
 use midlane_world::Game;
 use serde_json::json;
 pub(crate) use source::Source;
@@ -51,6 +51,7 @@ pub(crate) fn run<G: Game>(game: &G, command: Command) -> Result<(), Failure> {
             let bundle = pack(&game, &key.load()?).map_err(Failure::call)?;
             let (name, publisher) = (bundle.name(), bundle.publisher());
             let file = if output.is_dir() { output.join(format!("{name}.bundle")) } else { output };
+            check_replaceable(&file)?;
             disk::write(&file, bundle.as_bytes()).map_err(Failure::call)?;
             let file = file.display().to_string();
             print(match json {
@@ -79,7 +80,34 @@ fn check<G: Game>(game: &G, dir: &Path, json: bool) -> Result<(), Failure> {
 
 /// The game with the content of `dir`, or the faults of that content. It fails if there is none.
 fn load<G: Game>(game: &G, dir: &Path) -> Result<Result<G, Errors>, Failure> {
-    Ok(folder::load(game, dir, &folder::list(dir).map_err(Failure::call)?))
+    let loaded = folder::load(game, dir, &folder::list(dir).map_err(Failure::call)?);
+    Ok(loaded.and_then(|game| missing_models(&game).into_result().map(|()| game)))
+}
+
+/// The rules cannot ask for these: a replay holds its content without the models.
+fn missing_models<G: Game>(game: &G) -> Errors {
+    let mut errors = Errors::default();
+    let Some(files) = game.files() else { return errors };
+    for (path, _) in &game.legend().maps {
+        let Ok(map) = files.text(path).and_then(Map::parse) else { continue };
+        for thing in &map.things {
+            if let Some(error) = thing.text("model").ok().and_then(|it| files.bytes(it).err()) {
+                errors.push(thing.error(error.cause()).in_file(path));
+            }
+        }
+    }
+    errors
+}
+
+/// A slip in `-o` must not cost a source file, or the signing key.
+fn check_replaceable(file: &Path) -> Result<(), Failure> {
+    let is_bundle =
+        || disk::read(file, Bundle::MOST_BYTES).is_ok_and(|bytes| Bundle::open(&bytes).is_ok());
+    if file.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && !is_bundle() {
+        let file = file.display();
+        return Err(Failure::call(format!("{file} is not a bundle, so it is not overwritten")));
+    }
+    Ok(())
 }
 
 fn describe(dir: &Path, errors: &Errors) -> String {

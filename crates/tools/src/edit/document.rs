@@ -69,8 +69,17 @@ impl Document {
         let rescued = Version::read(&rescue, &bytes).map_err(|cause| {
             format!("{cause}\nThat file holds unsaved work; mend or delete it.")
         })?;
-        let is_news = document.commit(rescued);
-        Ok((document, is_news.then(|| "Unsaved work is back. Undo gives the saved map.".into())))
+        if !document.commit(rescued) {
+            return Ok((document, None));
+        }
+        let mut message = String::from("Unsaved work is back. Undo gives the saved map.");
+        let changed_at = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+        if changed_at(path) > changed_at(&rescue) {
+            // The work was not made on this version, so a save must keep it as another program's.
+            document.on_disk = None;
+            message += " That has changed since; saving keeps a copy of it.";
+        }
+        Ok((document, Some(message)))
     }
 
     pub(super) fn path(&self) -> &Path {

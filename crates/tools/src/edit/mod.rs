@@ -38,7 +38,9 @@ pub(crate) fn run<G: Game>(game: Arc<G>, options: &Options) -> Result<(), Failur
     let legend = game.legend();
     let whole = std::path::absolute(&options.map).unwrap_or_else(|_| options.map.clone());
     let slot = legend.maps.iter().position(|(path, _)| whole.ends_with(path));
-    let files = slot.and_then(|slot| files_around(&whole, &legend.maps[slot].0));
+    // A map of a new name stands in for the first, if it is in the same kind of folder.
+    let path = legend.maps.get(slot.unwrap_or(0)).map(|(path, _)| path);
+    let files = path.and_then(|path| files_around(&whole, path));
     let files = files.or_else(|| game.files().cloned()).unwrap_or_default();
     let editor = Editor::open(&options.map, legend, files).map_err(Failure::call)?;
     let mut studio = ui::Studio::new(game.clone(), editor, slot.unwrap_or(0));
@@ -51,9 +53,9 @@ pub(crate) fn run<G: Game>(game: Arc<G>, options: &Options) -> Result<(), Failur
 /// The folder of content in which `map` is at `path`, so that it is tried with the tuning and the
 /// models that lie beside it. A folder with nothing but maps is no such thing.
 fn files_around(map: &Path, path: &str) -> Option<Files> {
+    let maps = Path::new(path).parent().filter(|maps| map.with_file_name("").ends_with(maps))?;
     let dir = map.ancestors().nth(Path::new(path).components().count())?;
     let files = folder::read(dir, &folder::list(dir).ok()?).ok()?;
-    let maps = Path::new(path).parent()?;
     let has_more = files.paths().any(|other| !Path::new(other).starts_with(maps));
     has_more.then_some(files)
 }

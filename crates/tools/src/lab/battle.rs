@@ -44,6 +44,7 @@ pub(super) fn play<G: Game>(
     .map_err(Failure::run)?;
     let mut clients = Report::of(&[meter]);
     clients.ticks = verdict.ticks().into();
+    clients.press_to_others_ms = None;
     clients.spread(order.to_bytes().len(), submitted.to_bytes().len(), now);
     let mut report = LabReport::new(Model::Async, clients, verdict.outcome(), verdict.final_hash());
     report.desyncs = (verdict.final_hash() != battle.simulation().world().hash()).into();

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use midlane_sync::{Lab, Plan};
+use midlane_sync::{Lab, Model, Plan};
 use midlane_world::{Game, Setup, World};
 
 use super::{LabReport, Options, Run};
@@ -28,6 +28,8 @@ pub(super) fn play<G: Game>(
 
     let mut clients = Report::of(&observe(&mut lab, options));
     clients.ticks = lab.server().tick().since(setup.start()) as u64;
+    // Naive peers keep no common time to estimate it by.
+    clients.press_to_others_ms.take_if(|_| options.model == Model::Naive);
     let mut report =
         LabReport::new(options.model, clients, lab.outcome(), lab.server().world().hash());
     (report.desyncs, report.hidden_leaks) = (lab.desyncs(), lab.hidden_leaks());

@@ -1,7 +1,10 @@
 //! What `host` and `join` do once they know their room: play in it, and report.
 
 use std::fs::File;
+use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use midlane_client::{Connection, Join, JoinError, Online, RoomView};
@@ -9,6 +12,7 @@ use midlane_net::now;
 use midlane_sync::mesh::Member;
 use midlane_world::Game;
 use serde::Serialize;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::bot::seconds;
 use crate::failure::{Failure, print};
@@ -70,7 +74,7 @@ struct Seen {
     desyncs: usize,
     #[serde(skip)]
     host: Option<Member>,
-    /// The count of snapshots, and when it last grew.
+    /// The count of snapshots or, under input sync, the tick; and when it last grew.
     #[serde(skip)]
     progress: Option<(u64, Duration)>,
 }
@@ -103,7 +107,10 @@ impl Flags {
         if let Some(path) = &self.record {
             let unwritable =
                 |error| Failure::call(format!("cannot write {}: {error}", path.display()));
-            File::create(path).map_err(unwritable)?;
+            let file = File::options().append(true).create(true).open(path).map_err(unwritable)?;
+            if file.metadata().is_ok_and(|file| file.len() > 0) {
+                eprintln!("warning: {} is kept; this replay gets a number", path.display());
+            }
             join = join.record(path);
         }
         let mut online = Online::new(cli.game, join.save_desyncs(&self.desync_dir));
@@ -121,6 +128,7 @@ impl Flags {
         self.say(
             &online.seat().map_or("Watching".into(), |seat| format!("Playing in seat {}", seat.0)),
         )?;
+        let is_interrupted = interruption().map_err(Failure::run)?;
         let (mut seen, mut meter) = (Seen::default(), Meter::default());
         let (mut end, mut observe_at) =
             (self.seconds.map_or(Duration::MAX, |span| now() + span), now());
@@ -134,7 +142,7 @@ impl Flags {
             if seen.finished {
                 end = end.min(at + AFTERMATH);
             }
-            at >= end
+            at >= end || is_interrupted.load(Ordering::Relaxed)
         });
         drop(online);
         let desyncs = seen.desyncs;
@@ -178,15 +186,27 @@ impl Seen {
             self.host_changes +=
                 usize::from(self.host.replace(host).is_some_and(|old| old != host));
         }
-        let snapshots = online.stats().map_or(0, |stats| stats.snapshots);
-        let (count, since) = self.progress.get_or_insert((snapshots, now));
+        let news = match room.model().is_input_sync() {
+            true => self.last_tick.into(),
+            false => online.stats().map_or(0, |stats| stats.snapshots),
+        };
+        let (count, since) = self.progress.get_or_insert((news, now));
         if !self.finished {
             self.longest_pause_ms = self.longest_pause_ms.max((now - *since).as_millis());
         }
-        if snapshots != *count {
-            (*count, *since) = (snapshots, now);
+        if news != *count {
+            (*count, *since) = (news, now);
         }
     }
+}
+
+/// Set by Ctrl-C or SIGTERM, so that the member leaves with a goodbye.
+fn interruption() -> io::Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, flag.clone())?;
+    }
+    Ok(flag)
 }
 
 fn play_until<G: Game>(

@@ -5,7 +5,7 @@ use midlane::{
     content::{Error, Errors, Files, Map},
 };
 
-use crate::{Arena, Contest, Shop, tuning::Tuning};
+use crate::{Arena, Contest, Shop, shop, tuning::Tuning};
 
 const TUNING: &str = "tuning.toml";
 const UNITS: &str = "units.toml";
@@ -49,6 +49,7 @@ impl Journey {
     /// The game with other content, or every fault in it.
     pub fn load(files: Files) -> Result<Self, Errors> {
         let mut errors = Errors::default();
+        check_paths(&files, &mut errors);
         let codex = errors.keep(Codex::load(&files));
         let tuning: Option<Tuning> = errors.keep(files.read(TUNING));
         let shop = errors.keep(Shop::load(&files));
@@ -136,12 +137,35 @@ fn unit(codex: &Codex, name: &str, class: Class) -> Result<Kind, Error> {
     Ok(kind)
 }
 
-/// Points `error` at the first line of `path` that has `name` as a string or as the name of a table.
-pub(crate) fn at(error: Error, files: &Files, path: &str, name: &str) -> Error {
-    let forms = [format!("\"{name}\""), format!("'{name}'"), format!(".{name}]")];
-    let has_it = |line: &str| forms.iter().any(|form| line.contains(form));
-    match files.text(path).ok().and_then(|text| text.lines().position(has_it)) {
-        Some(index) => error.in_file(path).at_line(index as u32 + 1),
-        None => error.in_file(path),
+/// A text file that nothing reads has most likely been misnamed, or saved in the wrong folder.
+fn check_paths(files: &Files, errors: &mut Errors) {
+    let known = [TUNING, UNITS, shop::PATH];
+    let is_text = |path: &&str| path.ends_with(".toml") || path.ends_with(".rhai");
+    for path in files.paths().filter(is_text) {
+        if !known.contains(&path) && !path.starts_with("heroes/") && !path.starts_with("maps/") {
+            let cause = format!(
+                "nothing reads this file; heroes go in `heroes/`, maps in `maps/`, and the rest in {}",
+                known.join(", ")
+            );
+            errors.push(Error::new(cause).in_file(path));
+        }
     }
+}
+
+/// Points `error` at the first of [`lines_with`].
+fn at(error: Error, files: &Files, path: &str, name: &str) -> Error {
+    placed(error, path, lines_with(files, path, name).next())
+}
+
+pub(crate) fn placed(error: Error, path: &str, line: Option<u32>) -> Error {
+    line.into_iter().fold(error.in_file(path), Error::at_line)
+}
+
+/// The lines of `path` that have `name` as a string or as the name of a table.
+pub(crate) fn lines_with(files: &Files, path: &str, name: &str) -> impl Iterator<Item = u32> {
+    let forms = [format!("\"{name}\""), format!("'{name}'"), format!(".{name}]")];
+    let lines = (1..).zip(files.text(path).unwrap_or_default().lines());
+    lines.filter_map(move |(number, line)| {
+        forms.iter().any(|it| line.contains(it)).then_some(number)
+    })
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::{Career, Journey, Realm, content, tuning::share};
 
-const PATH: &str = "items.toml";
+pub(crate) const PATH: &str = "items.toml";
 /// The build of every role that has none of its own.
 const DEFAULT: &str = "default";
 
@@ -76,21 +76,40 @@ impl Shop {
             return Err(Error::new("the shop has at most 255 items").in_file(PATH).into());
         }
         let mut errors = Errors::default();
-        let fault = |name: &str, error| content::at(error, files, PATH, name);
-        let find = |name: &String| match names.iter().position(|known| known == name) {
+        let fault = |error, line| content::placed(error, PATH, line);
+        // An unknown name is a fault wherever it stands, so each mention gets the next such line.
+        let mut mentions = BTreeMap::<String, usize>::new();
+        let mut find = |name: &String| match names.iter().position(|known| known == name) {
             Some(index) => Ok(Item(index as u8 + 1)),
-            None => Err(fault(name, Error::unknown("item", name, &names))),
+            None => {
+                let nth = mentions.entry(name.clone()).and_modify(|nth| *nth += 1).or_insert(0);
+                let line = content::lines_with(files, PATH, name).nth(*nth);
+                Err(fault(Error::unknown("item", name, &names), line))
+            }
+        };
+        let line_of = |key: &str, value: &str, nth| {
+            let lines = (1..).zip(files.text(PATH).unwrap_or_default().lines());
+            let mut lines =
+                lines.filter(|(_, it)| it.trim().starts_with(key) && it.contains(value));
+            lines.nth(nth).map(|(number, _)| number)
         };
         for (index, ware) in wares.iter_mut().enumerate() {
             if names[..index].contains(&ware.name) {
                 let cause = format!("two items are named {:?}", ware.name);
-                errors.push(fault(&ware.name, Error::new(cause)));
+                let line = line_of("name", &format!("{:?}", ware.name), 1);
+                errors.push(fault(Error::new(cause), line));
             }
-            ware.from =
-                errors.keep(ware.part.as_ref().map_or(Ok(Item::NONE), find)).unwrap_or_default();
+            ware.from = errors
+                .keep(ware.part.as_ref().map_or(Ok(Item::NONE), &mut find))
+                .unwrap_or_default();
         }
         if refund_percent > 100 {
-            errors.push(Error::new("`refund_percent` is at most 100").in_file(PATH));
+            let line = line_of("refund_percent", "", 0);
+            errors.push(fault(Error::new("`refund_percent` is at most 100"), line));
+        }
+        if !builds.contains_key(DEFAULT) {
+            let cause = format!("`[builds]` needs `{DEFAULT}`, for heroes whose role has no build");
+            errors.push(fault(Error::new(cause), line_of("[builds]", "", 0)));
         }
         let builds = builds.into_iter().map(|(role, build)| {
             (role, build.iter().filter_map(|name| errors.keep(find(name))).collect())

@@ -90,6 +90,8 @@ fn a_missing_or_repeated_part_fails_where_it_belonged() {
         let replay = Replay::open(file).unwrap();
         assert_eq!(replay.verify(&hunt()), Err(VerifyError::Damaged(Tick(tick))));
     }
+    let gapped = Replay::open([0, 1, 3, 4].map(|part| parts[part].clone()).concat()).unwrap();
+    assert_eq!(gapped.ending(), Ending::Damaged);
 }
 
 #[test]

@@ -231,7 +231,7 @@ fn each_wrong_call_gets_one_message_and_exit_code_two() {
         ("serve --prot 1", "--port"),
         ("serve --port 70000", "70000"),
         ("serve --players 0", "--players"),
-        ("serve --lan --bind ::1", "cannot be used with"),
+        ("serve --public-relay 127.0.0.1:9", "needs --relay-port"),
         ("serve --bind 127.0.0.1:80", "without a port"),
         ("serve --public-udp 127.0.0.1", "write it like"),
         ("serve --public-udp 0.0.0.0:7777", "clients cannot send there"),

@@ -54,6 +54,26 @@ fn content_saved_on_windows_has_the_hash_of_the_clean_files() {
 }
 
 #[test]
+fn a_prop_whose_model_is_missing_is_a_fault() {
+    let folder = content(|text| text.into());
+    let prop = "[[thing]]\nkind = 'prop'\nat = [0, 0]\nproperties.model = 'rock.glb'\n[[thing]]";
+    edit(folder.path(), "maps/raid.toml", "[[thing]]", prop);
+    let check = format!("content check {}", folder.path().display());
+    assert_fails(&check, 1, "unknown file \"rock.glb\"");
+}
+
+#[test]
+fn packing_overwrites_only_a_bundle() {
+    let (folder, out) = (content(|text| text.into()), TempDir::new().unwrap());
+    let [key, bundle] = ["key", "bundle"].map(|name| out.path().join(name).display().to_string());
+    let pack = |to| format!("content pack {} --key {key} -o {to}", folder.path().display());
+    assert_eq!([(); 2].map(|()| json(&pack(&bundle)).0), [Some(0); 2]);
+    let secret = fs::read(&key).unwrap();
+    assert_fails(&pack(&key), 2, "is not a bundle");
+    assert_eq!(fs::read(&key).unwrap(), secret);
+}
+
+#[test]
 fn a_check_reports_every_fault_with_its_file_line_and_a_suggestion() {
     let folder = content(|text| text.into());
     let dir = folder.path();

@@ -182,6 +182,21 @@ fn a_save_keeps_what_another_program_wrote_meanwhile() {
 }
 
 #[test]
+fn a_save_of_recovered_work_keeps_a_map_that_changed_after_the_crash() {
+    let (desk, text) = (Desk::new(), built_in(ONE_LANE));
+    let mut editor = desk.open_with(&text);
+    editor.draw(Layer::Brush, &block(0, 0, 2, 2));
+    std::mem::forget(editor);
+    let unsaved = fs::File::options().write(true).open(desk.path().with_added_extension("unsaved"));
+    unsaved.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let theirs = format!("# Theirs.\n{text}");
+    fs::write(desk.path(), &theirs).unwrap();
+
+    desk.saved(&mut desk.open());
+    assert_eq!(fs::read_to_string(desk.path().with_added_extension("1.bak")).unwrap(), theirs);
+}
+
+#[test]
 fn an_edit_that_would_break_the_map_is_refused_with_its_cause() {
     let mut editor = Desk::new().open();
     let blank = editor.map().clone();

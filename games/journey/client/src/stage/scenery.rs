@@ -1,6 +1,7 @@
 //! The glTF models that a map's author has stood on it: its things of the kind `prop`.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use journey_rules::{Contest, Journey};
 use midlane::content::Files;
@@ -40,5 +41,7 @@ impl Scenery {
 fn read(files: &Files, path: &str) -> Option<Model> {
     let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
     let beside = |name: &str| files.bytes(&format!("{folder}{name}")).ok().map(<[u8]>::to_vec);
-    Model::from_gltf(files.bytes(path).ok()?, beside).ok()
+    let warn = |cause: &dyn Display| tracing::warn!("the prop {path:?} is left out: {cause}");
+    let bytes = files.bytes(path).inspect_err(|error| warn(error)).ok()?;
+    Model::from_gltf(bytes, beside).inspect_err(|error| warn(error)).ok()
 }

@@ -121,6 +121,28 @@ fn every_fault_is_reported_at_once() {
 }
 
 #[test]
+fn each_slip_in_one_file_gets_its_own_line() {
+    let mut files = with("tuning.toml", "recall_ms", "recal_ms");
+    files = edited(files, "tuning.toml", "leash_m", "lesh_m");
+    for _ in 0..2 {
+        files = edited(files, "items.toml", "from = \"iron_staff\"", "from = \"staff\"");
+    }
+    files = edited(files, "items.toml", "default = ", "defualt = ");
+    files.insert("erlang.toml", "").unwrap();
+    let errors = Journey::load(files.clone()).err().unwrap();
+    let line = |error: &midlane::content::Error| {
+        let lines = files.text(error.file().unwrap()).unwrap().lines();
+        lines.take(error.line().unwrap_or(0) as usize).last().unwrap_or("no line")
+    };
+    for words in ["no line", "recal_ms", "lesh_m", "[builds]"] {
+        assert_eq!(errors.iter().filter(|it| line(it).contains(words)).count(), 1, "{errors}");
+    }
+    let [one, other] =
+        [0, 1].map(|nth| errors.iter().filter(|it| line(it).contains("staff")).nth(nth));
+    assert_ne!(one.unwrap().line(), other.unwrap().line());
+}
+
+#[test]
 fn a_map_that_cannot_be_played_is_refused() {
     let dam = "[[wall]]\npoints = [[-1, -20], [1, -20], [1, 20], [-1, 20]]\n[[lane]]";
     for (path, old, new, cause) in [

@@ -81,3 +81,30 @@ fn each_wrong_call_says_its_cause() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_host_that_is_interrupted_says_goodbye_and_its_only_guest_plays_on() {
+    let mut host = Process::start("host --model lockstep --players 2 --json");
+    let mut guest = Process::start(&format!("{} --seconds 5 --json", host.invitation()));
+    guest.says("Playing in seat");
+    host.says("Playing in seat");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    let pid = host.child.id().to_string();
+    assert!(Command::new("sh").args(["-c", "kill -INT $0", &pid]).status().unwrap().success());
+    let (host, guest) = (host.report(), guest.report());
+    assert!(guest["last_tick"].as_u64() > host["last_tick"].as_u64().map(|it| it + 60), "{guest}");
+    assert!(guest["longest_pause_ms"].as_u64() < Some(4500), "{guest}");
+}
+
+#[test]
+fn a_seat_that_the_match_lacks_is_refused_and_an_old_replay_is_kept() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let old = folder.path().join("old.replay");
+    std::fs::write(&old, "old").unwrap();
+    let mut host = Process::start("host --players 2 --wait-for 1 --json");
+    let join = format!("{} --seat 7 --json --record {}", host.invitation(), old.display());
+    host.says("Playing in seat");
+    crate::commands::assert_fails(&join, 1, "has no such seat");
+    assert_eq!(std::fs::read(old).unwrap(), b"old");
+}

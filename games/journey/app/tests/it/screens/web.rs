@@ -47,7 +47,7 @@ fn hero(server: &Server<Journey>, seat: Seat) -> (Vec2, [u32; 2]) {
     let read = server.inspect(room, |realm| {
         let hero = realm.entities.avatar(seat);
         let ready_at_ms = |slot| JOURNEY.codex().readiness(realm, hero, slot, Tick(0), 16).wait_ms;
-        (realm.bodies[hero].at, [Slot::First, Slot::Second].map(|it| ready_at_ms(it)))
+        (realm.bodies[hero].at, [Slot::First, Slot::Second].map(ready_at_ms))
     });
     read.expect("the match is still on")
 }
