@@ -42,7 +42,7 @@ impl Scenario {
         let players = 2 + rng.below(5).min(rng.below(6));
         let setup = Setup::new(players + rng.below(3)).expect("it has 2 to 8 seats");
         let mut scenario = Self::draw(seed, setup, players as u8, rng);
-        scenario.is_long = seed % 50 == 0;
+        scenario.is_long = seed.is_multiple_of(50);
         if rng.below(4) == 0 {
             // So little that entities have to take turns.
             scenario.room.budget_bytes_per_s = 600;

@@ -41,9 +41,12 @@ impl Agreement {
             }
         }
         for (device, it) in stage.devices.iter().enumerate() {
-            let member = stage.session(device).mesh().and_then(|mesh| mesh.me());
+            let session = stage.session(device);
+            let member = session.mesh().and_then(|mesh| mesh.me());
             let lacks_it = |other| stage.session(other).players().all(|it| Some(it.0) != member);
-            if it.is_gone || member.is_some() && stage.running().any(lacks_it) {
+            // A host that has given up the match may be dropped and seated again within one tick.
+            let has_resigned = session.host() == member && session.confirmed().is_none();
+            if it.is_gone || member.is_some() && (has_resigned || stage.running().any(lacks_it)) {
                 self.dropped.insert(device);
             }
         }
