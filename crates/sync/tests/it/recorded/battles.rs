@@ -86,8 +86,11 @@ fn impossible_inputs_are_refused_and_a_fair_client_never_sends_them() {
     let leap = |input: &mut Input| input.stride = 99;
     let stalk = |input: &mut Input| input.quarry = truth(0).world().entities.avatar(Seat(1));
     for trick in [leap, stalk] {
-        let at_20 =
-            |input: &mut Input, tick| (tick == Tick(20)).then(|| trick(input)).unwrap_or(());
+        let at_20 = |input: &mut Input, tick| {
+            if tick == Tick(20) {
+                trick(input)
+            }
+        };
         let forged = fight(cheat.clone(), &order, at_20).report();
         assert_eq!(order.verify(&game, &forged), Err(Refusal::ImpossibleInput(Tick(20))));
         assert!(
