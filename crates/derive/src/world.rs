@@ -33,7 +33,8 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let [Field { ident: entities, .. }] = entities[..] else {
         return Err(Error::new_spanned(world, "a world has exactly one field of type `Entities`"));
     };
-    let tables = rest.iter().map(|field| table(input, field)).collect::<Result<Vec<_>>>()?;
+    let tables = rest.iter().enumerate().map(|(index, field)| table(input, index, field));
+    let tables = tables.collect::<Result<Vec<_>>>()?;
 
     let names = rest.iter().map(|field| &field.ident);
     let indices: Vec<_> = (0..tables.len()).collect();
@@ -47,7 +48,7 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
             unsafe impl engine::World for #world {
                 const TABLES: &'static [engine::TableShape] = &[#(#shapes),*];
 
-                fn new(slots: engine::Slots) -> Self {
+                fn cut(slots: engine::Slots, most_rows: &dyn Fn(usize) -> usize) -> Self {
                     Self { #entities: engine::Entities::new(slots), #(#names: #news),* }
                 }
                 #[inline]
@@ -72,7 +73,7 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-fn table(input: &DeriveInput, field: &Field) -> Result<Table> {
+fn table(input: &DeriveInput, index: usize, field: &Field) -> Result<Table> {
     let (world, name) = (&input.ident, &field.ident);
     let label = quote!(#name).to_string();
     let component = component_of(&field.ty);
@@ -83,7 +84,7 @@ fn table(input: &DeriveInput, field: &Field) -> Result<Table> {
     Ok(match component {
         Some(component) => Table {
             shape: quote!(#shape(#label, #traits).column(#predicted)),
-            new: quote!(engine::Column::new(#capacity)),
+            new: quote!(engine::Column::new(most_rows(#index).min(#capacity))),
             read: quote!(engine::Table::column(&self.#name)),
             write: quote!(engine::TableMut::column(&mut self.#name)),
             holds: quote! {

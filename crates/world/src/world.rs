@@ -32,9 +32,14 @@ pub unsafe trait World: Sized + Send + Sync + 'static {
     fn table_mut(&mut self, index: usize) -> TableMut<'_>;
     #[doc(hidden)]
     fn entities_mut(&mut self) -> &mut Entities;
+    /// As `new`, but each column covers at most as many slots as `most_rows` gives for its index.
+    #[doc(hidden)]
+    fn cut(slots: Slots, most_rows: &dyn Fn(usize) -> usize) -> Self;
 
     /// An empty world with zeroed singletons. This is the only time that a world allocates.
-    fn new(slots: Slots) -> Self;
+    fn new(slots: Slots) -> Self {
+        Self::cut(slots, &|_| usize::MAX)
+    }
 
     /// The living entities.
     fn entities(&self) -> &Entities;

@@ -43,13 +43,14 @@ impl<G: Game> Feed<G> {
             written: Mask::new(slots),
             spans: vec![0..0; slots].into(),
         };
+        let lens = Lens::new(codec, empty, viewer);
         Self {
             viewer,
-            lens: Lens::new(codec, empty, viewer),
             audiences: (0..slots)
                 .map(|slot| viewer.audience(empty.entities().slots(), slot))
                 .collect(),
-            views: (0..KEPT_SNAPSHOTS).map(|_| empty.snapshot()).collect(),
+            views: (0..KEPT_SNAPSHOTS).map(|_| lens.blank(empty.entities().slots())).collect(),
+            lens,
             deltas: (0..KEPT_SNAPSHOTS).map(delta).collect(),
             number: 0,
             bits: BitWriter::default(),

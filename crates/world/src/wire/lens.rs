@@ -92,6 +92,15 @@ impl<W: World> Lens<W> {
         Self { viewer, reach, filters, of: PhantomData }
     }
 
+    /// An empty view with room only for what this lens lets pass. Most of a world is usually the
+    /// server's alone, and a server keeps dozens of views for each match.
+    pub fn blank(&self, slots: Slots) -> W {
+        W::cut(slots, &|index| {
+            let filter = self.filters.iter().find(|filter| filter.index == index);
+            filter.and_then(|filter| filter.rows.iter().last()).map_or(0, |last| last + 1)
+        })
+    }
+
     /// Makes `view` of `world`, which `sight` has looked at. `view` is new, or was made by this lens.
     pub fn project(&self, codec: &Codec<W>, world: &W, sight: &Sight, view: &mut W) {
         let slots = world.entities().slots();
@@ -106,9 +115,10 @@ impl<W: World> Lens<W> {
             rows.present.combine(&from.present, |_, present| present);
             rows.present.combine(&filter.rows, |present, passes| present & passes);
             rows.present.combine(seen, |present, seen| present & seen);
-            rows.generations.copy_from_slice(&from.generations);
+            let room = rows.generations.len();
+            rows.generations.copy_from_slice(&from.generations[..room]);
             let stride = W::TABLES[filter.index].stride;
-            for hidden in from.present.without(&rows.present) {
+            for hidden in from.present.without(&rows.present).take_while(|&slot| slot < room) {
                 rows.generations[hidden] = 0;
                 if filter.rows.contains(hidden) {
                     to.bytes[hidden * stride..][..stride].fill(0);

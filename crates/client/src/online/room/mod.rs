@@ -240,10 +240,11 @@ impl<G: Game> Room<G> {
             status,
         ) {
             (_, Some(Status::Finished(_))) => return Ok(()),
-            (Some(error), _) => error,
-            (None, Some(Status::Closed(reason))) => {
+            // A session that is refused leaves the room itself.
+            (None | Some(MeshError::Left), Some(Status::Closed(reason))) => {
                 return Err(JoinError::Dismissed(reason.to_string()));
             }
+            (Some(error), _) => error,
             _ => return Ok(()),
         };
         self.attempts += 1;

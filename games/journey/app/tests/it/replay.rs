@@ -36,7 +36,7 @@ impl Folder {
     /// The lab's report.
     fn record(&self, file: &str, flags: &str) -> Value {
         let (code, report, error) =
-            self.run(&format!("lab --players 2 --seconds 6 --record {file} {flags}"));
+            self.run(&format!("lab --players 2 --record {file} {flags}"));
         assert_eq!(code, 0, "{error}");
         report
     }
@@ -57,7 +57,7 @@ impl Drop for Folder {
 #[test]
 fn a_recorded_match_verifies_to_the_labs_hash_and_a_harmed_file_says_how() {
     let folder = Folder::new("verify");
-    let lab = folder.record("whole", "--seed 1");
+    let lab = folder.record("whole", "--seed 1 --seconds 6");
     let (code, whole, warnings) = folder.run("replay verify whole");
     assert_eq!((code, &whole["final_hash"], &*warnings), (0, &lab["final_hash"], ""));
     let (_, info, _) = folder.run("replay info whole");
@@ -86,8 +86,8 @@ fn a_recorded_match_verifies_to_the_labs_hash_and_a_harmed_file_says_how() {
 #[test]
 fn diff_names_the_first_input_and_the_first_fields_that_differ() {
     let folder = Folder::new("diff");
-    folder.record("a", "--seed 1");
-    folder.record("b", "--seed 1 --rtt-ms 200");
+    folder.record("a", "--seed 1 --seconds 15");
+    folder.record("b", "--seed 1 --seconds 15 --rtt-ms 200");
     assert_eq!(folder.run("replay diff a a").0, 0);
 
     let (code, diff, _) = folder.run("replay diff a b");
@@ -130,7 +130,7 @@ impl View<Journey> for Blank {
 #[test]
 fn the_bar_pauses_seeks_and_sets_the_speed_the_fog_and_the_seat() {
     let folder = Folder::new("bar");
-    folder.record("file", "--seed 1");
+    folder.record("file", "--seed 1 --seconds 6");
     let (game, file) = (Arc::new(Journey::new()), fs::read(folder.0.join("file")).unwrap());
     let online = Online::new(game.clone(), Join::lan().replay(file));
     let mut screen =
