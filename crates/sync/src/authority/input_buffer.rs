@@ -64,14 +64,15 @@ impl<I: State> InputBuffer<I> {
         }
     }
 
-    /// Stores the command for `tick`. False if one has arrived before, or if the tick is too far
-    /// from `now`; so a clock that runs fast gains nothing.
-    pub(super) fn insert(&mut self, tick: Tick, command: Command<I>, now: Tick) -> bool {
-        let is_new = Self::holds(tick, now) && self.get(tick).is_none();
-        if is_new {
-            self.arrived[tick.0 as usize % self.arrived.len()] = Some((tick, command));
-        }
-        is_new
+    /// False if a command for `tick` has arrived, or if the tick is too far from `now`; so a clock
+    /// that runs fast gains nothing.
+    pub(super) fn lacks(&self, tick: Tick, now: Tick) -> bool {
+        Self::holds(tick, now) && self.get(tick).is_none()
+    }
+
+    /// Stores a command that it [lacks](Self::lacks).
+    pub(super) fn insert(&mut self, tick: Tick, command: Command<I>) {
+        self.arrived[tick.0 as usize % self.arrived.len()] = Some((tick, command));
     }
 
     /// Makes `command` the one to repeat, unless a newer one is.

@@ -182,9 +182,14 @@ impl<G: Game> Authority<G> {
         let (present, setup) = (self.simulation().tick(), self.simulation().setup());
         let window = ticks_in(self.options.late_input.window(), setup) as i32;
         let buffer = &mut self.inputs[usize::from(seat.0)];
+        // Most inputs in a message are repeats, and are spared the work below.
+        if !buffer.lacks(tick, present) {
+            return;
+        }
         command.input =
             self.record.forget(command.input, |target| self.players.has_shown(seat, target));
-        if !buffer.insert(tick, command, present) || !(0..window).contains(&present.since(tick)) {
+        buffer.insert(tick, command);
+        if !(0..window).contains(&present.since(tick)) {
             return;
         }
         buffer.hold(tick, command, &self.record);

@@ -35,8 +35,7 @@ impl Folder {
 
     /// The lab's report.
     fn record(&self, file: &str, flags: &str) -> Value {
-        let (code, report, error) =
-            self.run(&format!("lab --players 2 --record {file} {flags}"));
+        let (code, report, error) = self.run(&format!("lab --players 2 --record {file} {flags}"));
         assert_eq!(code, 0, "{error}");
         report
     }

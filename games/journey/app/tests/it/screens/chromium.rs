@@ -57,13 +57,18 @@ impl Page {
         self.ask(json!({ "do": "key", "key": key, "down": down }));
     }
 
-    /// Where the widget with this label is, once it shows.
+    /// Where the widget with this label is, if it shows.
+    pub(super) fn find(&mut self, label: &str) -> Option<[i32; 2]> {
+        let widgets = self.ask(json!({ "do": "widgets" }));
+        let widget = widgets.as_array().unwrap().iter().find(|widget| widget[0] == label)?;
+        Some([1, 2].map(|axis| widget[axis].as_f64().unwrap() as i32))
+    }
+
+    /// The same, once it shows.
     pub(super) fn see(&mut self, label: &str) -> [i32; 2] {
         let mut found = None;
         wait_until(&format!("the page shows {label}"), || {
-            let widgets = self.ask(json!({ "do": "widgets" }));
-            let widget = widgets.as_array().unwrap().iter().find(|widget| widget[0] == label);
-            found = widget.map(|widget| [1, 2].map(|axis| widget[axis].as_f64().unwrap() as i32));
+            found = self.find(label);
             found.is_some()
         });
         found.unwrap()

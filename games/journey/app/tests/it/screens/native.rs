@@ -114,7 +114,7 @@ fn the_mouse_starts_a_match_from_the_menu_and_a_key_puts_a_skill_on_cooldown() {
     }
     wait_until("the window is in a match", || says("Playing"));
 
-    twin.see("Shop");
+    twin.until("the buttons are out", |twin| twin.0.controls().surface().buttons().count() > 2);
     let [x, y] = pixel_at(twin.button(2) + vec2(14.0, -18.0));
     wait_until("the cloud's button is sky blue", || {
         matches!(xvfb.pixel(x, y), [20..70, 100..160, 160..=255])

@@ -47,5 +47,8 @@ fn a_browser_joins_a_native_host_by_the_link_in_its_qr_code() {
     let mut page = Page::on_phone(&host.says("In a browser: "), &[]);
     page.wait_until_it_is("Playing");
     page.see("Shop");
-    assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
+    // A host keeps no accounts, which the page learns by asking for one.
+    let errors = page.ask(json!({ "do": "errors" }));
+    let is_refusal = |error: &serde_json::Value| error.to_string().contains("status of 405");
+    assert!(errors.as_array().unwrap().iter().all(is_refusal), "{errors}");
 }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use journey_rules::{Contest, Input, Journey, Realm};
+use journey_rules::{Contest, Input, Journey};
 use midlane::client::{Connection, Join, Online};
 use midlane::combat::{Intent, Slot};
 use midlane::math::{Vec2, fx};
@@ -62,11 +62,9 @@ fn two_fingers_move_and_cast_over(carrier: &str) {
     practise(&mut page);
     assert!(is_connected_over(&server, carrier), "{}", server.metrics());
 
-    page.tap(&["Quick buy"]);
-    wait_until("a tap has bought something", || {
-        let first = |realm: &Realm| realm.careers[realm.entities.avatar(FIRST)].items[0];
-        !server.inspect(server.rooms()[0], first).unwrap().is_none()
-    });
+    // It buys nothing: while a slow page connects, a bot may spend the gold.
+    page.tap(&["Shop", "Close"]);
+    wait_until("the shop has closed", || page.find("Close").is_none());
 
     // The left thumb goes down and stays down.
     page.touch("touchStart", 0, THUMB);
