@@ -1,4 +1,4 @@
-//! The sync models: replication, rollback, lockstep and replays.
+//! The sync models: replication, rollback, lockstep, replays and rejoining.
 
 #![forbid(unsafe_code)]
 
@@ -7,6 +7,7 @@ mod army;
 mod encoder;
 #[cfg(feature = "replicon")]
 mod mirror;
+mod rejoin;
 mod replay;
 #[cfg(feature = "replicon")]
 mod replication;
@@ -38,5 +39,6 @@ fn main() {
     if replay::CASES.iter().any(|(case, _)| report.wants(case)) {
         replay::measure(&mut report);
     }
+    rejoin::measure(&mut report);
     report.print();
 }
