@@ -32,14 +32,14 @@ pub enum Disconnect {
     /// The ticket's match has ended, or the server has closed it.
     #[error("that match is over")]
     NoMatch,
-    /// The ticket names a seat that the match does not have.
+    /// The ticket, or a peer, names a seat that the match does not have.
     #[error("that match has no such seat")]
     NoSeat,
     /// The ticket is a spectator's, and the match has none.
     #[error("that match admits no spectators")]
     NoSpectators,
     /// Live players hold every seat.
-    #[error("every seat of that match is taken, or it has no such seat")]
+    #[error("every seat of that match is taken")]
     Full,
     /// This peer is out of the room, or never got in.
     #[error(transparent)]

@@ -68,6 +68,10 @@ impl<G: Game> Peer<G> {
         if self.knock.is_none() || self.is_hidden || self.outcome().is_some() {
             return;
         }
+        let wish = self.knock.as_ref().map(|knock| knock.wish);
+        if matches!(wish, Some(Wish::Seat(seat)) if seat.0 >= self.party.setup.seats()) {
+            return self.close(Disconnect::NoSeat);
+        }
         let (council, now) = (&self.common.council, self.common.post.now);
         let misses_leader = council.misses(council.roster.leader(), now);
         if misses_leader && self.play.is_admitted() {
@@ -122,9 +126,7 @@ impl<G: Game> Peer<G> {
         }
         let seat = council.roster.free_seat(wish, self.party.setup.seats());
         let outcome = self.play.confirmed().and_then(|it| it.outcome());
-        let is_past_the_last = matches!(wish, Wish::Seat(it) if it.0 >= self.party.setup.seats());
         let answer = match &mut self.play {
-            _ if is_past_the_last => Err(Disconnect::Full),
             _ if wish == Wish::AnySeat && seat.is_none() => Err(Disconnect::Full),
             Play::Hosted(_) if outcome.is_some() => Err(Disconnect::NoMatch),
             Play::Hosted(hosted) if is_new && wish == Wish::Watch => {
