@@ -1,6 +1,9 @@
 //! Datagrams that no client would send.
 
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::{
+    net::{Ipv4Addr, SocketAddr, UdpSocket},
+    ops::RangeInclusive,
+};
 
 use midlane::math::Rng;
 
@@ -8,6 +11,9 @@ use midlane::math::Rng;
 const MOST_BYTES: u32 = 1600;
 /// What marks a datagram as STUN, after its kind and its length.
 const STUN_COOKIE: [u8; 4] = [0x21, 0x12, 0xA4, 0x42];
+/// The first byte of a handshake's request, and the lengths that one may have.
+const REQUEST: u8 = 80;
+const REQUEST_BYTES: RangeInclusive<usize> = 128..=512;
 /// How many come from one port.
 const BURST: u64 = 1000;
 
@@ -16,12 +22,14 @@ pub struct Garbage {
     socket: UdpSocket,
     rng: Rng,
     pub sent: u64,
+    /// Those that pass for requests. The server does not drop them, but asks for proof of address.
+    pub requests: u64,
 }
 
 impl Garbage {
     pub fn new(to: SocketAddr) -> Self {
         assert!(to.ip().is_loopback(), "garbage is for this machine only");
-        Self { to, socket: bind(), rng: Rng::new(2, 0, 0, 0), sent: 0 }
+        Self { to, socket: bind(), rng: Rng::new(2, 0, 0, 0), sent: 0, requests: 0 }
     }
 
     /// Sends until so many have gone in all.
@@ -30,6 +38,8 @@ impl Garbage {
             let datagram = self.draw();
             self.socket.send_to(&datagram, self.to).expect("loopback takes it");
             self.sent += 1;
+            let is_request = matches!(datagram[..], [REQUEST, _, _, _, _, _, _, _, _, 1, 0, ..]);
+            self.requests += u64::from(is_request && REQUEST_BYTES.contains(&datagram.len()));
             if self.sent.is_multiple_of(BURST) {
                 self.socket = bind();
             }
@@ -49,7 +59,7 @@ impl Garbage {
             // A packet for a connection that is probably open.
             2 => vec![0xC0, rng.below(200) as u8],
             // A handshake's request, of the right version.
-            3 => [[80].as_slice(), &rng.next_u64().to_le_bytes(), &[1, 0]].concat(),
+            3 => [[REQUEST].as_slice(), &rng.next_u64().to_le_bytes(), &[1, 0]].concat(),
             _ => Vec::new(),
         };
         bytes.iter_mut().zip(beginning).for_each(|(byte, with)| *byte = with);

@@ -59,7 +59,7 @@ fn main() -> ExitCode {
     });
     // A snapshot is due every 50 ms, and a tick every 16.
     let snapshots = tally.snapshots as f64 / (tally.ticks as f64 * 16.0 / 50.0);
-    let dropped = last.sum("datagrams_dropped_total") / garbage.sent as f64;
+    let dropped = last.sum("datagrams_dropped_total") / (garbage.sent - garbage.requests) as f64;
     let (any, none, rare) = (0.0..=f64::MAX, 0.0..=0.0, 0.0..=1.0);
     let checks = [
         ("visits", "", tally.visits as f64, CLIENTS as f64..=f64::MAX),
