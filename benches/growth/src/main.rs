@@ -1,5 +1,6 @@
 //! What one device takes, in time for a tick and in memory, at ten times the usual players, entities
-//! and match length. The peer of each case is the usual match.
+//! and match length. The peer of each case is the usual match. It fails if either grows faster than
+//! the work.
 
 #![forbid(unsafe_code)]
 
@@ -8,7 +9,7 @@ extern crate midlane_world as midlane;
 mod game;
 mod table;
 
-use std::{sync::Arc, time::Duration};
+use std::{process::ExitCode, sync::Arc, time::Duration};
 
 use harness::{Report, cpu_time, median};
 use midlane_sync::{Model, replay::Replay};
@@ -34,51 +35,88 @@ const MODELS: [(Model, [&str; 2]); 4] = [
     (Model::Rollback, ["leader", "peer"]),
 ];
 
-fn main() {
-    let mut report = Report::from_args();
+/// What is made ten times as large, and how many times the work that is. A server tells each player
+/// of each entity, and players are entities too.
+const AXES: [(&str, f64); 3] = [
+    (
+        "players",
+        10.0 * (10 * PLAYERS as u16 + ENTITIES) as f64 / (PLAYERS as u16 + ENTITIES) as f64,
+    ),
+    ("entities", 10.0),
+    ("length", 1.0),
+];
+
+/// A unit, and by what factor a figure in it may outgrow the work: caches make large matches slower.
+type Measure = (&'static str, f64);
+const TIME: Measure = ("µs a tick", 1.5);
+const MEMORY: Measure = ("KB", 1.1);
+
+/// One figure, of the large match and of the usual one.
+struct Growth {
+    case: String,
+    measure: Measure,
+    values: [f64; 2],
+}
+
+fn main() -> ExitCode {
+    let (mut report, mut code) = (Report::from_args(), ExitCode::SUCCESS);
     for (model, roles) in MODELS {
-        for axis in ["players", "entities", "length"] {
-            let case = format!("{axis}-{model}");
-            if !report.wants(&case) {
+        for (axis, work) in AXES {
+            if !report.wants(&format!("{axis}-{model}")) {
                 continue;
             }
-            let mut tables = [10, 1].map(|times| match axis {
-                "players" => Table::new(model, PLAYERS * times, ENTITIES),
-                "entities" => Table::new(model, PLAYERS, ENTITIES * u16::from(times)),
-                _ => {
-                    let mut table = Table::new(model, PLAYERS, ENTITIES);
-                    table.play(LENGTH * times.into());
-                    table
+            for Growth { case, measure: (unit, slack), values } in measure(model, roles, axis) {
+                let [large, usual] = values;
+                report.figure(&case, unit, large, [("usual", usual)]);
+                if large > usual * work * slack {
+                    eprintln!("error: {case} grows {:.2} times, the work {work:.2}", large / usual);
+                    code = ExitCode::FAILURE;
                 }
-            });
-            compare(&mut report, &case, roles, &mut tables);
-            if model == Model::Dedicated {
-                let entities = if axis == "entities" { 10 * ENTITIES } else { ENTITIES };
-                let [large, usual] = [(0, entities), (1, ENTITIES)]
-                    .map(|(index, entities)| verify(&tables[index].replay, entities));
-                report.figure(&format!("{case}-verify"), "µs a tick", large, [("usual", usual)]);
             }
         }
     }
     report.print();
+    code
+}
+
+fn measure(model: Model, roles: [&str; 2], axis: &str) -> Vec<Growth> {
+    let entities = |times: u8| ENTITIES * if axis == "entities" { times.into() } else { 1 };
+    let mut tables = [10, 1].map(|times| {
+        let players = PLAYERS * if axis == "players" { times } else { 1 };
+        let mut table = Table::new(model, players, entities(times));
+        if axis == "length" {
+            table.play(LENGTH * times.into());
+        }
+        table
+    });
+    let case = format!("{axis}-{model}");
+    let mut growths = compare(&case, roles, &mut tables);
+    if model == Model::Dedicated {
+        let values = [(&tables[0], 10), (&tables[1], 1)]
+            .map(|(table, times)| verify(&table.replay, entities(times)));
+        growths.push(Growth { case: format!("{case}-verify"), measure: TIME, values });
+    }
+    growths
 }
 
 /// Has the large and the usual match take turns, so that a slow spell falls on both.
-fn compare(report: &mut Report, case: &str, roles: [&str; 2], tables: &mut [Table; 2]) {
+fn compare(case: &str, roles: [&str; 2], tables: &mut [Table; 2]) -> Vec<Growth> {
     let round = |table: &mut Table| {
         let before = table.costs();
         table.play(TICK * ROUND_TICKS);
         [0, 1].map(|role| (table.costs()[role].time - before[role].time) / ROUND_TICKS)
     };
     let rounds = Vec::from_iter((0..ROUNDS).map(|_| tables.each_mut().map(round)));
+    let mut growths = Vec::new();
     for (role, name) in roles.into_iter().enumerate() {
-        let [large, usual] = [0, 1].map(|table| {
+        let values = [0, 1].map(|table| {
             median(rounds.iter().map(|round| round[table][role].as_secs_f64() * 1e6).collect())
         });
-        report.figure(&format!("{case}-{name}-time"), "µs a tick", large, [("usual", usual)]);
-        let [large, usual] = tables.each_ref().map(|table| table.costs()[role].bytes as f64 / 1e3);
-        report.figure(&format!("{case}-{name}-memory"), "KB", large, [("usual", usual)]);
+        growths.push(Growth { case: format!("{case}-{name}-time"), measure: TIME, values });
+        let values = tables.each_ref().map(|table| table.costs()[role].bytes as f64 / 1e3);
+        growths.push(Growth { case: format!("{case}-{name}-memory"), measure: MEMORY, values });
     }
+    growths
 }
 
 /// The microseconds that it takes to open and verify a replay, for each of its ticks.
