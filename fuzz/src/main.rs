@@ -11,6 +11,7 @@ mod call;
 mod deflate;
 mod ends;
 mod game;
+mod gltf;
 mod script;
 mod targets;
 

@@ -21,11 +21,18 @@ macro_rules! find {
 mod battle;
 mod bundle;
 mod dedicated;
+mod handshake;
+mod hero;
+mod level;
 mod link;
 mod map;
+mod model;
 mod navmesh;
 mod peers;
 mod replay;
 mod room;
 
-find!(battle, bundle, dedicated, link, map, navmesh, peers, replay, room);
+find!(
+    battle, bundle, dedicated, handshake, hero, level, link, map, model, navmesh, peers, replay,
+    room
+);
