@@ -2,6 +2,8 @@
 //!
 //! The process is the caller's own program again, whose `main` must begin with [`serve_if_asked`].
 
+#![forbid(unsafe_code)]
+
 mod reading;
 mod start;
 

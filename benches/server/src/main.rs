@@ -1,5 +1,7 @@
 //! A whole server of mid-game 5v5 matches on one core, with its load from another. Linux only.
 
+#![forbid(unsafe_code)]
+
 mod memory;
 mod player;
 mod swarm;

@@ -1,6 +1,8 @@
 //! Two hundred real clients come and go for twenty minutes, on loopback, while garbage arrives at
 //! the game port. It fails unless the server's memory is flat and no match is disturbed. Linux only.
 
+#![forbid(unsafe_code)]
+
 mod crowd;
 mod garbage;
 

@@ -1,5 +1,6 @@
 //! Plays the small game's seeds, with no other game to build: `seeds 0..100 4711`.
 
+#![forbid(unsafe_code)]
 #![allow(clippy::disallowed_methods, reason = "a command")]
 
 use std::process::ExitCode;

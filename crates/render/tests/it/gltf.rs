@@ -94,6 +94,17 @@ fn a_model_of_too_many_numbers_is_refused_before_they_are_read() {
 }
 
 #[test]
+fn an_animated_model_of_over_256_nodes_is_refused() {
+    let with_nodes = |count: usize| {
+        let children = Vec::from_iter(2..count);
+        let json = TENT.replace(r#""children": [2]"#, &format!(r#""children": {children:?}"#));
+        tent(&json.replace(r#""tip"}"#, &format!(r#""tip"}}{}"#, ", {}".repeat(count - 3))))
+    };
+    assert!(with_nodes(256).is_ok());
+    assert!(with_nodes(257).unwrap_err().contains("more than 256 nodes"));
+}
+
+#[test]
 fn no_number_in_a_file_makes_loading_or_drawing_it_panic() {
     let (mut renderer, mut loaded) = (Renderer::dry_run(false).unwrap(), 0);
     for (at, _) in TENT.match_indices(|character: char| character.is_ascii_digit()) {

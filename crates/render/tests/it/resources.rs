@@ -1,5 +1,5 @@
 use midlane_render::glam::{Affine3A, Vec2};
-use midlane_render::{Figure, Image, Mesh, Renderer, Scene, Solid, Sprite, Texture};
+use midlane_render::{Figure, Image, Mesh, RenderError, Renderer, Scene, Solid, Sprite, Texture};
 
 use crate::support::RED;
 
@@ -31,4 +31,16 @@ fn sprites_of_one_sheet_share_a_draw_with_the_figures_between_them() {
         scene.figure(Sprite::new(texture, dot));
     }
     assert_eq!(Renderer::dry_run(false).unwrap().draw(&mut scene).unwrap().draw_calls, 2);
+}
+
+#[test]
+fn figures_that_overfill_a_gpu_buffer_fail_the_frame_with_the_limit() {
+    let (mut renderer, mut scene) = (Renderer::dry_run(false).unwrap(), Scene::new([64, 64], 1.0));
+    let mut draw_more = |count| {
+        (0..count).for_each(|_| scene.figure(Figure::circle(Vec2::ZERO, 9.0)));
+        renderer.draw(&mut scene)
+    };
+    assert_eq!(draw_more(500_000).unwrap().draw_calls, 1);
+    let error = draw_more(10_000).unwrap_err();
+    assert!(matches!(&error, RenderError::Failed(why) if why.contains("268435456")), "{error}");
 }

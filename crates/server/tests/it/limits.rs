@@ -1,15 +1,18 @@
 //! The limits on what one caller can hold, send, or take its time over.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Barrier};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use midlane_content::Bundle;
 use midlane_net::Lobby;
 use midlane_net::protocol::{Activity, JoinRequest};
 use midlane_server::Server;
-use midlane_server::limits::{EMPTY_MATCHES, HEADER_BYTES, LOOP_QUEUE_REQUESTS, REPORT_BYTES};
+use midlane_server::limits::{
+    EMPTY_MATCHES, EVENT_SOCKETS, HEADER_BYTES, HTTP_CONNECTIONS, LOOP_QUEUE_REQUESTS,
+    REPORT_BYTES, REQUEST_TIMEOUT,
+};
 use midlane_sync::Revision;
 use midlane_world::{Setup, Simulation};
 
@@ -172,4 +175,71 @@ fn callers_who_stop_half_way_or_send_nothing_are_hung_up_on() {
     assert!(websocket.read().unwrap_err().to_string().contains("reset"));
     eventually("the WebSocket's place is free", || (offer() == 200).then_some(()));
     eventually("so is the first offer's", || (offer() == 200).then_some(()));
+}
+
+fn status_of(stream: &mut TcpStream) -> std::io::Result<u16> {
+    let mut start = [0; "HTTP/1.1 200".len()];
+    stream.read_exact(&mut start)?;
+    Ok(String::from_utf8_lossy(&start[9..]).parse().unwrap())
+}
+
+/// Holds `count` connections that have each sent `text`, while `probe` looks at the server. They
+/// soon time out, so a machine that was too slow for that tries again.
+fn while_crowded<T>(
+    server: &Server<Banners>,
+    (count, text): (usize, &str),
+    mut probe: impl FnMut(&mut Vec<TcpStream>) -> T,
+) -> T {
+    // Both ends of each are in this process, beside the other tests.
+    let files = 3 * (EVENT_SOCKETS + HTTP_CONNECTIONS) as u64;
+    assert!(rlimit::increase_nofile_limit(files).unwrap() >= files, "`ulimit -Hn` is too low");
+    eventually("a crowd gathers in time", || {
+        let start = Instant::now();
+        let seen = probe(&mut Vec::from_iter((0..count).map(|_| begin(server, text))));
+        (start.elapsed() < REQUEST_TIMEOUT).then_some(seen)
+    })
+}
+
+#[test]
+fn a_connection_past_1024_waits_until_another_has_closed() {
+    let (server, request) = (server().start().unwrap(), "GET /healthz HTTP/1.1\r\n\r\n");
+    let statuses = while_crowded(&server, (HTTP_CONNECTIONS - 1, ""), |idle| {
+        let [mut last, mut late] = [(); 2].map(|()| begin(&server, request));
+        let within = status_of(&mut last).ok();
+        late.set_read_timeout(Some(Duration::from_millis(500))).unwrap();
+        let past = status_of(&mut late).ok();
+        idle.pop();
+        late.set_read_timeout(Some(REQUEST_TIMEOUT)).unwrap();
+        [within, past, status_of(&mut late).ok()]
+    });
+    assert_eq!(statuses, [Some(200), None, Some(200)]);
+}
+
+#[test]
+fn a_status_websocket_past_4096_is_refused_until_another_has_closed() {
+    const UPGRADE: &str = "GET /v1/events HTTP/1.1\r\nconnection: upgrade\r\nupgrade: websocket\r\n\
+        sec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    let server = server().requests_per_s(0).start().unwrap();
+    let another = || status_of(&mut begin(&server, UPGRADE)).unwrap();
+    let seen = while_crowded(&server, (EVENT_SOCKETS, UPGRADE), |sockets| {
+        let open = sockets.iter_mut().flat_map(status_of).filter(|&status| status == 101).count();
+        let past = another();
+        sockets.pop();
+        wait_until("its place is free", || another() == 101);
+        (open, past)
+    });
+    assert_eq!(seen, (EVENT_SOCKETS, 503));
+}
+
+#[test]
+fn an_answer_of_over_128_mib_is_given_up_on() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let lobby = Lobby::new(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+    let call = lobby.join(&JoinRequest::player([1; 32], None));
+    let (mut stream, mebibyte) = (listener.accept().unwrap().0, vec![b' '; 1 << 20]);
+    assert!(stream.read(&mut [0; 1024]).unwrap() > 0);
+    stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+    let taken = (0..256).take_while(|_| stream.write_all(&mebibyte).is_ok()).count();
+    let error = call.wait().unwrap_err().to_string();
+    assert!((128..256).contains(&taken) && error.contains("134217728"), "{taken} MiB: {error}");
 }

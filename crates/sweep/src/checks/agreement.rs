@@ -97,3 +97,29 @@ impl Agreement {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{Flaw, Maze, examiner::Outsider, scenario::Scenario};
+
+    /// In a whole seed the peers' own hashes raise the alarm first.
+    #[test]
+    fn worlds_that_differ_are_found_without_the_engines_own_alarm() {
+        let (scenario, examiner) = (Scenario::cheap(3), Outsider::<Maze>(|_, _| Ok(())));
+        assert_eq!(scenario.model, Model::Lockstep);
+        let judge = |maze| {
+            let mut stage = Stage::new(&Arc::new(maze), &examiner, &scenario);
+            let mut agreement = Agreement::default();
+            while stage.lab.now() < Duration::from_secs(12) {
+                stage.run_until(stage.lab.now() + scenario.setup.tick_length());
+                agreement.observe(&stage);
+            }
+            [agreement.settle(&stage), agreement.check_united(&stage)].map(|it| it.is_ok())
+        };
+        assert_eq!(judge(Maze::default()), [true; 2]);
+        assert_eq!(judge(Maze::flawed(Flaw::StrayState)), [false; 2]);
+    }
+}

@@ -56,6 +56,23 @@ fn a_games_own_invariant_is_checked_on_every_tenth_seed() {
 }
 
 #[test]
+fn a_quick_leak_shows_in_a_storm() {
+    let sweep = Sweep::new(Maze::default()).invariant(|_, _| {
+        std::hint::black_box(vec![0_u8; 64 << 10].leak());
+        Ok(())
+    });
+    let failure = sweep.run(9).unwrap_err();
+    assert!(failure.promise() == Promise::Memory && failure.to_string().contains("the lab holds"));
+}
+
+#[test]
+fn a_panic_is_a_failure_of_its_seed() {
+    let sweep = Sweep::new(Maze::default()).invariant(|_, _| panic!("out of cheese"));
+    let failure = sweep.run(9).unwrap_err();
+    assert!(failure.promise() == Promise::Soundness && failure.to_string().contains("cheese"));
+}
+
+#[test]
 fn a_seed_fails_in_the_same_way_every_time() {
     let run = || Maze::flawed(Flaw::LateHealing).run(LOCKSTEP).unwrap_err();
     assert_eq!(run(), run());

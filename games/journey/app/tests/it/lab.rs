@@ -52,6 +52,15 @@ fn ten_players_at_ten_percent_loss_stay_within_every_budget() {
 }
 
 #[test]
+#[ignore = "needs a minute"]
+fn a_sweep_of_both_games_passes_with_memory_checked() {
+    let Output { status, stdout, stderr } = run("--sweep 11 --seed 9");
+    assert_eq!(String::from_utf8_lossy(&stderr), "");
+    let report: Value = serde_json::from_slice(&stdout).unwrap();
+    assert!(status.success() && report == serde_json::json!({ "runs": 11, "failures": [] }));
+}
+
+#[test]
 fn a_link_that_carries_nothing_is_not_reported_as_perfect() {
     for model in ["dedicated", "relayed-lockstep"] {
         let report = lab(&format!("--model {model} --players 2 --loss 1 --seconds 6"));
@@ -107,6 +116,9 @@ fn a_wrong_value_exits_with_2_and_names_its_limit() {
         ("--tick-ms 3", "7"),
         ("--model lockstop", "relayed-lockstep"),
         ("--mode 9v9", "unknown mode"),
+        ("--sweep 0", "1.."),
+        ("--sweep 2 --seed 18446744073709551615", "there are not 2 seeds"),
+        ("--sweep 1 --model host", "cannot be used with"),
         ("--record /no/such/folder/x", "/no/such/folder/x"),
     ] {
         let Output { status, stdout, stderr } = run(flags);
