@@ -5,7 +5,7 @@ use std::io;
 use base64::Engine;
 use glam::{Mat4, Vec3};
 use gltf::accessor::{Accessor, DataType, Dimensions};
-use gltf::buffer::Source;
+use gltf::buffer::{Source, View};
 use gltf::mesh::Mode;
 use gltf::{Gltf, Primitive, Semantic};
 
@@ -135,13 +135,23 @@ fn triangles(primitive: &Primitive<'_>, buffers: &[Vec<u8>]) -> Result<Vec<[Vec3
     })
 }
 
-/// The reader takes an accessor's type and size on trust.
+/// The reader takes an accessor's type, and the sizes and offsets of all its parts, on trust.
 fn check(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[DataType]) -> Result<()> {
-    let stride = accessor.view().and_then(|view| view.stride()).unwrap_or(accessor.size());
+    let is_readable = |view: View<'_>, offset: usize, item_bytes: usize| {
+        let extents = [offset, view.offset(), view.length()];
+        view.stride().unwrap_or(item_bytes) >= item_bytes
+            && extents.into_iter().all(|bytes| u32::try_from(bytes).is_ok())
+    };
     let is_sound = accessor.dimensions() == dimensions
         && types.contains(&accessor.data_type())
-        && stride >= accessor.size()
-        && (1..=3 * Level::MAX_TRIANGLES).contains(&accessor.count());
+        && (1..=3 * Level::MAX_TRIANGLES).contains(&accessor.count())
+        && accessor.view().is_none_or(|view| is_readable(view, accessor.offset(), accessor.size()))
+        && accessor.sparse().is_none_or(|sparse| {
+            let (indices, values) = (sparse.indices(), sparse.values());
+            (1..=accessor.count()).contains(&sparse.count())
+                && is_readable(indices.view(), indices.offset(), indices.index_type().size())
+                && is_readable(values.view(), values.offset(), accessor.size())
+        });
     ensure!(
         is_sound,
         Malformed,

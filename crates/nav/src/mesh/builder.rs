@@ -235,6 +235,7 @@ impl MeshBuilder {
         ensure!(polygons <= most, Limit, "{polygons} polygons are more than the limit of {most}");
         let most = Self::MAX_LINKS;
         ensure!(links <= most, Limit, "{links} links are more than the limit of {most}");
+        cells::check_edge_count(self.polygons.iter().map(|it| it.corners.len()).sum())?;
         for (number, polygon) in self.polygons.iter_mut().enumerate() {
             for corner in polygon.corners.iter().chain(polygon.detail.as_flattened()) {
                 check_range(*corner, format_args!("polygon {number}"))?;

@@ -13,6 +13,11 @@ const DENT: i64 = METRE as i64 / 256;
 /// Bounds the edges' indices, which share a heap key with a cost.
 const MAX_EDGES: usize = 6 << 20;
 
+pub(super) fn check_edge_count(edges: usize) -> Result<()> {
+    ensure!(edges <= MAX_EDGES, Limit, "the mesh has more than {MAX_EDGES} edges");
+    Ok(())
+}
+
 /// Refuses a polygon that is not convex, and turns it so that its inside is on the left.
 pub(super) fn orient(polygon: &mut Polygon, number: usize) -> Result<()> {
     let (count, most) = (polygon.corners.len(), Polygon::MAX_CORNERS);
@@ -72,7 +77,7 @@ pub(super) fn cut(polygons: &[Polygon]) -> Result<(Vec<Cell>, Vec<Edge>, Vec<Fac
             let line = Line::new(from, piece[(index + 1) % piece.len()].0);
             edges.push(Edge { line, neighbour, twin: NONE, side: 0, corner: NONE });
         }
-        ensure!(edges.len() <= MAX_EDGES, Limit, "the mesh has more than {MAX_EDGES} edges");
+        check_edge_count(edges.len())?;
         let (facets, [lowest, highest]) = surfaces[number as usize].clone();
         cells.push(Cell {
             edges: first..edges.len() as u32,

@@ -99,6 +99,26 @@ fn gltf(uri: &str) -> (String, Vec<u8>) {
 }
 
 #[test]
+fn a_gltf_whose_sizes_or_offsets_cannot_be_true_is_refused() {
+    let (json, buffer) = gltf(r#""uri": "level.bin","#);
+    let sparse = r#""sparse": {"count": 2, "values": {"bufferView": 1},
+        "indices": {"bufferView": 0, "componentType": 5121}}, "min""#;
+    let views = r#""byteLength": 48}, {"buffer": 0, "byteLength": 24, "byteStride": 12}]"#;
+    let json = json.replace(r#""min""#, sparse).replacen(r#""byteLength": 48}]"#, views, 1);
+    let read = |json: &str| Level::read(json.as_bytes(), |_| Ok(buffer.clone()));
+    assert_eq!(read(&json).unwrap().triangles().count(), 2);
+    for (from, to) in [
+        (r#""count": 2"#, r#""count": 0"#),
+        (r#""byteStride": 12"#, r#""byteStride": 4"#),
+        (r#""count": 4"#, r#""count": 4, "byteOffset": 18446744073709551615"#),
+        (r#""byteLength": 24"#, r#""byteLength": 24, "byteOffset": 18446744073709551615"#),
+    ] {
+        let error = read(&json.replace(from, to)).unwrap_err().to_string();
+        assert!(error.ends_with("accessor 0 has a wrong type or size"), "{to}: {error}");
+    }
+}
+
+#[test]
 fn a_gltf_bakes_where_its_nodes_put_it_however_its_buffer_is_stored() {
     let (json, buffer) = gltf(r#""uri": "my%20level.bin","#);
     let open = |name: &str| Ok(if name == "my level.bin" { buffer.clone() } else { Vec::new() });

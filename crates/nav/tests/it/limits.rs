@@ -15,7 +15,7 @@ fn assert_limit<T: core::fmt::Debug>(result: Result<T, Error>, message: &str) {
 }
 
 #[test]
-fn too_many_polygons_corners_or_links_are_refused() {
+fn too_many_polygons_corners_edges_or_links_are_refused() {
     let build = |polygons, corners, links| {
         let mut builder = MeshBuilder::new();
         (0..polygons).for_each(|_| _ = builder.polygon(Polygon::new(vec![Vec3::ZERO; corners])));
@@ -24,6 +24,7 @@ fn too_many_polygons_corners_or_links_are_refused() {
     };
     assert_limit(build(1_048_577, 0, 0), "1048577 polygons are more than the limit of 1048576");
     assert_limit(build(1, 256, 0), "polygon 0 has 256 corners; the limit is 255");
+    assert_limit(build(24_673, 255, 0), "the mesh has more than 6291456 edges");
     assert_limit(build(1, 3, 65_537), "65537 links are more than the limit of 65536");
 }
 
