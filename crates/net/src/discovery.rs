@@ -201,3 +201,19 @@ impl fmt::Debug for Advert {
         f.debug_struct("Advert").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_65th_game_is_left_out_until_another_has_gone() {
+        let mut list = LanGames { browser: Err(String::new()), services: vec![], games: vec![] };
+        let game = |nth: u16| LanGame::new("tag", &nth.to_string(), ([127, 0, 0, 1], nth).into());
+        (0..=64).for_each(|nth| list.note(nth.to_string(), Some(game(nth))));
+        assert_eq!(list.poll(), Vec::from_iter((0..64).map(game)));
+        list.note(0.to_string(), None);
+        list.note(64.to_string(), Some(game(64)));
+        assert_eq!(list.poll(), Vec::from_iter((1..=64).map(game)));
+    }
+}

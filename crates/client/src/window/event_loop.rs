@@ -16,6 +16,7 @@ use winit::window::{Window, WindowId};
 
 use super::controls::Switch;
 use super::gamepad::Gamepads;
+use super::gpu_losses::GpuLosses;
 use super::player::Player;
 use super::ui::Focus;
 use super::{WindowError, platform};
@@ -23,9 +24,6 @@ use super::{WindowError, platform};
 /// The network is served this often whatever the frame rate, so that a slow GPU makes no input late.
 const PUMP_INTERVAL: Duration = Duration::from_millis(4);
 const WHEEL_NOTCH_PT: f32 = 48.0;
-/// A GPU that is lost this often, never lasting for [`GPU_RECOVERY`] in between, is given up.
-const MAX_GPU_LOSSES: u32 = 3;
-const GPU_RECOVERY: Duration = Duration::from_secs(60);
 
 /// Where a renderer arrives: at once natively, and some time later on the web.
 type Arrival = Rc<RefCell<Option<Result<Renderer, RenderError>>>>;
@@ -38,8 +36,7 @@ pub(super) struct Shell<G: Game> {
     renderer: Option<Renderer>,
     quality: Quality,
     arrival: Arrival,
-    /// How many in a row, and when the last was.
-    gpu_losses: (u32, Duration),
+    gpu_losses: GpuLosses,
     window: Option<Arc<Window>>,
     gamepads: Gamepads,
     /// The text entry as the platform's keyboard knows it.
@@ -119,9 +116,7 @@ impl<G: Game> Shell<G> {
     }
 
     fn handle_gpu_lost(&mut self) -> Result<(), RenderError> {
-        let ((losses, last), now) = (self.gpu_losses, platform::now());
-        self.gpu_losses = (if now - last < GPU_RECOVERY { losses + 1 } else { 1 }, now);
-        if self.gpu_losses.0 > MAX_GPU_LOSSES {
+        if !self.gpu_losses.survives(platform::now()) {
             return Err(RenderError::Lost);
         }
         self.request_renderer();

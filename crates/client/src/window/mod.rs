@@ -6,6 +6,7 @@ mod event_loop;
 mod frame;
 mod gamepad;
 mod gathering;
+mod gpu_losses;
 mod offscreen;
 mod overlay;
 #[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]

@@ -52,7 +52,6 @@ fn ten_players_at_ten_percent_loss_stay_within_every_budget() {
 }
 
 #[test]
-#[ignore = "needs a minute"]
 fn a_sweep_of_both_games_passes_with_memory_checked() {
     let Output { status, stdout, stderr } = run("--sweep 11 --seed 9");
     assert_eq!(String::from_utf8_lossy(&stderr), "");
