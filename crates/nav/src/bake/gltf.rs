@@ -103,11 +103,12 @@ fn load(uri: &str, open: &mut impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result
 
 fn triangles(primitive: &Primitive<'_>, buffers: &[Vec<u8>]) -> Result<Vec<[Vec3; 3]>> {
     let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(Vec::new()) };
-    check(&positions, Dimensions::Vec3, &[DataType::F32])?;
+    let buffered_bytes = buffers.iter().map(Vec::len).sum();
+    check(&positions, Dimensions::Vec3, &[DataType::F32], buffered_bytes)?;
     let whole_numbers = [DataType::U8, DataType::U16, DataType::U32];
-    primitive
-        .indices()
-        .map_or(Ok(()), |indices| check(&indices, Dimensions::Scalar, &whole_numbers))?;
+    primitive.indices().map_or(Ok(()), |indices| {
+        check(&indices, Dimensions::Scalar, &whole_numbers, buffered_bytes)
+    })?;
 
     let short = || {
         ErrorKind::Truncated
@@ -136,7 +137,12 @@ fn triangles(primitive: &Primitive<'_>, buffers: &[Vec<u8>]) -> Result<Vec<[Vec3
 }
 
 /// The reader takes an accessor's type, and the sizes and offsets of all its parts, on trust.
-fn check(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[DataType]) -> Result<()> {
+fn check(
+    accessor: &Accessor<'_>,
+    dimensions: Dimensions,
+    types: &[DataType],
+    buffered_bytes: usize,
+) -> Result<()> {
     let is_readable = |view: View<'_>, offset: usize, item_bytes: usize| {
         let extents = [offset, view.offset(), view.length()];
         view.stride().unwrap_or(item_bytes) >= item_bytes
@@ -145,7 +151,11 @@ fn check(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[DataType]) ->
     let is_sound = accessor.dimensions() == dimensions
         && types.contains(&accessor.data_type())
         && (1..=3 * Level::MAX_TRIANGLES).contains(&accessor.count())
-        && accessor.view().is_none_or(|view| is_readable(view, accessor.offset(), accessor.size()))
+        && match accessor.view() {
+            Some(view) => is_readable(view, accessor.offset(), accessor.size()),
+            // It is filled with zeros, of which a tiny file could otherwise ask for gigabytes.
+            None => accessor.count() <= buffered_bytes,
+        }
         && accessor.sparse().is_none_or(|sparse| {
             let (indices, values) = (sparse.indices(), sparse.values());
             (1..=accessor.count()).contains(&sparse.count())

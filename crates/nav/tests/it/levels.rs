@@ -109,6 +109,10 @@ fn a_gltf_whose_sizes_or_offsets_cannot_be_true_is_refused() {
     assert_eq!(read(&json).unwrap().triangles().count(), 2);
     for (from, to) in [
         (r#""count": 2"#, r#""count": 0"#),
+        (
+            r#""bufferView": 0, "componentType": 5126, "count": 4"#,
+            r#""componentType": 5126, "count": 50000000"#,
+        ),
         (r#""byteStride": 12"#, r#""byteStride": 4"#),
         (r#""count": 4"#, r#""count": 4, "byteOffset": 18446744073709551615"#),
         (r#""byteLength": 24"#, r#""byteLength": 24, "byteOffset": 18446744073709551615"#),
