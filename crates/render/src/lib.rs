@@ -67,5 +67,7 @@ pub use renderer::{FrameStats, Quality, RenderError, Renderer};
 pub use scene::{Light, Placed, Scene};
 pub use solid::Solid;
 pub use sprite::{Sprite, Vertex2d};
+#[doc(hidden)]
+pub use text::FONT_FILE;
 pub use text::{Align, Text};
 pub use texture::Texture;

@@ -24,7 +24,7 @@ impl Panes {
     pub(crate) fn new() -> Self {
         let context = Context::default();
         // The renderer's own font, so that a page downloads no other.
-        let font = Arc::new(FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT));
+        let font = Arc::new(FontData::from_static(&midlane_render::FONT_FILE));
         let mut fonts = FontDefinitions::empty();
         fonts.font_data.insert("text".into(), font);
         for family in [FontFamily::Proportional, FontFamily::Monospace] {

@@ -9,6 +9,7 @@ mod outline;
 
 pub(crate) use atlas::{ATLAS_TEXELS, Atlas};
 use glam::Vec2;
+pub use outline::FONT_FILE;
 
 use crate::Color;
 

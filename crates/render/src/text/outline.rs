@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use ab_glyph::{Font, FontRef, GlyphId, OutlineCurve};
+use epaint_default_fonts::UBUNTU_LIGHT;
 use glam::{Vec2, vec2};
 
 use super::fallback;
@@ -11,9 +12,13 @@ use super::fallback;
 /// With this many of the platform's outlines kept, they are all forgotten.
 const MAX_KEPT: usize = 4096;
 
-static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid")
-});
+/// The built-in font's file, which the inspector shares. No promise of stability covers it.
+///
+/// It is a static because each crate that names the constant gets a copy, for a page to download.
+#[doc(hidden)]
+pub static FONT_FILE: [u8; UBUNTU_LIGHT.len()] = *UBUNTU_LIGHT.first_chunk().unwrap();
+static FONT: LazyLock<FontRef<'static>> =
+    LazyLock::new(|| FontRef::try_from_slice(&FONT_FILE).expect("the built-in font is valid"));
 static KEPT: LazyLock<Mutex<HashMap<Box<str>, Arc<Outline>>>> = LazyLock::new(Mutex::default);
 
 /// Straight edges in ems, from a pen on the baseline, with y pointing down.
