@@ -35,6 +35,7 @@ pub(crate) fn layout(preferences: &Preferences) -> Layout {
     if preferences.taps_to_move { layout } else { layout.stick(touch::Stick::default()) }
 }
 
+/// The directional pad stays free, since it is how a gamepad gets around the shop.
 pub(crate) fn bindings(preferences: &Preferences) -> Bindings {
     let keys = [
         [Key::Click, Key::Space, Key::Pad(Pad::South)],
@@ -42,7 +43,7 @@ pub(crate) fn bindings(preferences: &Preferences) -> Bindings {
         [Key::Char('E'), Key::Char('2'), Key::Pad(Pad::RightBumper)],
         [Key::Char('F'), Key::Char('3'), Key::Pad(Pad::LeftTrigger)],
         [Key::Char('R'), Key::Char('4'), Key::Pad(Pad::RightTrigger)],
-        [Key::Char('B'), Key::Char('5'), Key::Pad(Pad::Down)],
+        [Key::Char('B'), Key::Char('5'), Key::Pad(Pad::West)],
     ];
     let keys =
         keys.into_iter().enumerate().flat_map(|(button, keys)| keys.map(|key| (key, button)));

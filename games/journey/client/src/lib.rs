@@ -42,6 +42,10 @@ use crate::view::JourneyView;
 
 const TITLE: &str = "Journey";
 
+fn settings() -> Settings {
+    Settings::open("journey")
+}
+
 /// Journey's screens, for a window of your own. The menu plays on the server of `join`, if it has
 /// one.
 pub fn view(journey: Arc<Journey>, join: Join, settings: Settings) -> impl View<Journey> {
@@ -55,7 +59,7 @@ pub fn view(journey: Arc<Journey>, join: Join, settings: Settings) -> impl View<
 /// If there is no display or no GPU.
 pub fn run(online: Online<Journey>) -> Result<(), WindowError> {
     let journey = online.game().clone();
-    let view = view(journey.clone(), online.join().clone().undecided(), Settings::open("journey"));
+    let view = view(journey.clone(), online.join().clone().undecided(), settings());
     let window = Window::new(TITLE, journey);
     if online.join().is_decided() { window.online(online) } else { window }.run(view)
 }
@@ -75,7 +79,14 @@ pub fn run_menu() -> Result<(), WindowError> {
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 pub fn start() -> Result<(), wasm_bindgen::JsError> {
-    Ok(run(Online::new(Journey::new().into(), Join::from_page()?))?)
+    // A link to a room, like a reload, goes past the menu, which would have said who is playing.
+    let (journey, chosen) = (Journey::new(), preferences::Preferences::load(&settings()));
+    let hero = journey.codex().find(&chosen.hero);
+    let mut join = Join::from_page()?.pick(hero.map_or(0, |hero| journey.pick_of(hero)));
+    if !chosen.name.trim().is_empty() && midlane::client::launch_option("name").is_none() {
+        join = join.name(chosen.name.trim());
+    }
+    Ok(run(Online::new(journey.into(), join))?)
 }
 
 #[cfg(test)]

@@ -30,6 +30,16 @@ pub(crate) fn zoom(size_pt: Vec2) -> f32 {
     fit.min(1.0).max(0.85 * fit)
 }
 
+/// On an upright phone everything has shrunk to half its size, which leaves room to say so.
+pub(crate) fn suggest_turning(ui: &mut Ui) {
+    let size = ui.size();
+    if ui.is_touch() && size.y > 1.5 * size.x {
+        let line = Text::new("Turn your phone sideways", size * vec2(0.5, 0.2), 36.0).bold();
+        plate(ui, Rect::around(size * vec2(0.5, 0.2), vec2(line.width() + 72.0, 84.0)), 42.0);
+        ui.text(line.color(GOLD));
+    }
+}
+
 /// A line of text in the paper's colour, from `at` to the right.
 pub(crate) fn left(line: &str, at: Vec2, size_pt: f32) -> Text<'_> {
     Text::new(line, at, size_pt).align(Align::Left).color(PAPER)

@@ -3,6 +3,9 @@
 use journey_rules::Contest;
 use midlane::combat::Stat;
 
+/// A player who has given no name.
+pub(crate) const NAMELESS: &str = "Pilgrim";
+
 /// Each follows its amount.
 pub(crate) const STATS: [(Stat, &str); 11] = [
     (Stat::Health, " health"),

@@ -26,7 +26,7 @@ use crate::moment::{Moment, clock};
 use crate::palette::{FOE, GOLD, INK, PAPER, SELF};
 use crate::space::ramp;
 use crate::stage::{Actors, Stage};
-use crate::theme::{GAP_PT, dialog, from_left, left, plate, round_button};
+use crate::theme::{GAP_PT, dialog, from_left, left, plate, round_button, suggest_turning};
 use crate::words;
 
 const HINT_S: f32 = 12.0;
@@ -149,9 +149,12 @@ impl Hud {
             return;
         }
         let goal = words::goal(moment.realm.score.contest, moment.team() == Team(0));
-        let how = match scene.is_touch() {
-            true => "One thumb walks · Tap a skill, or drag it to aim",
-            false => "WASD walks · The mouse aims and strikes · P shops",
+        let controls = scene.controls();
+        let how = match (controls.is_touch(), controls.surface().stick()) {
+            (true, Some(_)) => "One thumb walks · Tap a skill, or drag it to aim",
+            (true, None) => "Tap the ground to walk · Tap a skill, or drag it to aim",
+            _ if controls.is_gamepad() => "The left stick walks · The right one aims · Y shops",
+            _ => "WASD walks · The mouse aims and strikes · P shops",
         };
         let goal = Text::new(goal, at - vec2(0.0, 8.0), 14.0).bold().color(GOLD.alpha(opacity));
         let how = Text::new(how, at + vec2(0.0, 10.0), 12.0).color(PAPER.alpha(opacity));
@@ -159,6 +162,7 @@ impl Hud {
         scene.figure(Figure::rect(at, size).rounded(10.0).color(INK.alpha(0.72 * opacity)));
         scene.text(goal);
         scene.text(how);
+        suggest_turning(scene);
     }
 }
 

@@ -32,11 +32,13 @@ pub(crate) fn draw(frame: &mut Frame<'_, Journey>, moment: &Moment<'_>, over_s: 
     let head = room.cut_top(76.0).centre() - vec2(0.0, 16.0);
     let halo = Figure::rect(head, vec2(260.0, 30.0)).rounded(15.0).blurred(45.0).glowing(0.7);
     frame.figure(halo.color(color.alpha(0.4)));
-    heading(frame, verdict, head, 36.0 + 30.0 * ramp(DELAY_S + 0.25, DELAY_S, over_s), color);
+    let swell = ramp(DELAY_S + 0.25, DELAY_S, over_s);
+    heading(frame, verdict, head, 36.0 + 30.0 * swell, color);
     let [mode, _] = words::mode(moment.realm.score.contest);
     let summary =
         format!("{mode} · {} · {}", moment.arena().map().name, clock(moment.seconds_played()));
-    frame.text(Text::new(&summary, head + vec2(0.0, 42.0), 12.0).color(MUTED));
+    let summary = Text::new(&summary, head + vec2(0.0, 42.0), 12.0);
+    frame.text(summary.color(MUTED.alpha(1.0 - swell)));
 
     let buttons = room.cut_bottom(52.0).place(vec2(0.5, 1.0), vec2(340.0, 42.0));
     scoreboard::draw(frame, moment, room);

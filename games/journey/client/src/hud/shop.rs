@@ -19,6 +19,7 @@ const COLUMNS: usize = 3;
 /// What he would pay for `item`, if he can buy it here and now.
 fn offer(moment: &Moment<'_>, career: &Career, item: Item) -> Result<u16, &'static str> {
     match moment.journey.shop().price(career, item) {
+        None if career.items.contains(&item) => Err("You have it"),
         None => Err("Your bag is full"),
         Some(price) if price > career.gold => Err("Not enough gold"),
         Some(_) if !moment.journey.may_shop(moment.realm, moment.me()) => {
@@ -131,7 +132,8 @@ fn draw_detail(
 
     let (mut trade, mut buttons) = (None, room.cut_bottom(42.0));
     let may_shop = moment.journey.may_shop(moment.realm, moment.me());
-    if career.items.contains(&item) && may_shop {
+    let is_owned = career.items.contains(&item);
+    if is_owned && may_shop {
         let sell = buttons.cut_right(92.0);
         buttons.cut_right(GAP_PT);
         if ui.button(sell, &format!("Sell {}", shop.refund(item))) {
@@ -143,8 +145,9 @@ fn draw_detail(
         Ok(_) => {}
         Err(reason) => {
             ui.disabled_button(buttons, "Buy");
-            let reason = Text::new(reason, room.cut_bottom(22.0).centre(), 12.0);
-            ui.text(reason.color(FOE.mix(PAPER, 0.4)));
+            let color = if is_owned { MUTED } else { FOE.mix(PAPER, 0.4) };
+            let line = room.cut_bottom(22.0);
+            ui.text(Text::new(reason, line.centre(), 12.0).color(color));
         }
     }
     trade
@@ -162,4 +165,34 @@ fn draw_price(scene: &mut Scene, coin: Vec2, gold: u16, size_pt: f32) {
     icons::draw(scene, signs::COIN, coin, size_pt * 0.65);
     let at = coin + vec2(size_pt * 0.85, 0.0);
     scene.text(left(&gold.to_string(), at, size_pt).bold().color(GOLD));
+}
+
+#[cfg(test)]
+mod tests {
+    use journey_rules::{Contest, Journey};
+    use midlane::world::{Seat, Simulation};
+
+    use super::*;
+
+    #[test]
+    fn an_item_that_is_owned_is_not_blamed_on_a_full_bag() {
+        let setup = Contest::OneLane.mode().setup(6).unwrap();
+        let game = Simulation::<Journey>::new(std::sync::Arc::new(Journey::new()), setup);
+        let moment = Moment {
+            journey: game.game(),
+            realm: game.world(),
+            setup: &setup,
+            seat: Some(Seat(0)),
+            names: &[],
+            tick: game.tick(),
+            time_s: 0.0,
+            elapsed_s: 0.0,
+        };
+        let wares: Vec<_> = moment.journey.shop().items().map(|(item, _)| item).collect();
+        let mut career = moment.realm.careers[moment.me()];
+        career.items[0] = wares[0];
+        assert_eq!(offer(&moment, &career, wares[0]), Err("You have it"));
+        career.items.fill(wares[0]);
+        assert_eq!(offer(&moment, &career, wares[1]), Err("Your bag is full"));
+    }
 }

@@ -3,6 +3,9 @@
 use midlane::client::protocol::{self, Profile};
 use midlane::client::{JoinError, Lobby, Pending, Settings};
 
+/// A server that does not answer is asked again after this long.
+const RETRY_S: f32 = 3.0;
+
 /// The answer to a call, as a screen needs it.
 #[derive(Default)]
 pub(super) enum Answer<T> {
@@ -26,6 +29,10 @@ impl<T> Answer<T> {
         if let Self::Given(value) = self { Some(value) } else { None }
     }
 
+    fn error(&self) -> Option<&JoinError> {
+        if let Self::Failed(error) = self { Some(error) } else { None }
+    }
+
     /// What to show in its place, until it is given.
     pub(super) fn excuse(&self) -> Option<String> {
         match self {
@@ -47,18 +54,29 @@ pub(super) struct Account {
     status: Answer<protocol::Status>,
     new_name: Option<String>,
     renaming: Answer<Profile>,
+    /// When to ask for the profile, or for an account if there is none.
+    asks_at_s: Option<f32>,
+    /// Why the last such call failed.
+    fault: Option<JoinError>,
 }
 
 impl Account {
-    pub(super) fn new(lobby: Lobby, settings: &Settings, name: &str) -> Self {
+    /// It calls no one before its first update.
+    pub(super) fn new(lobby: Lobby, settings: &Settings) -> Self {
         let address = lobby.to_string().replace(|it: char| !it.is_ascii_alphanumeric(), "_");
         let key = format!("token_{address}");
-        let (token, (profile, signing_up, status, renaming)) =
-            (settings.get(&key), Default::default());
-        let mut account =
-            Self { lobby, key, token, profile, signing_up, status, new_name: None, renaming };
-        account.refresh(name);
-        account
+        Self {
+            lobby,
+            token: settings.get(&key),
+            key,
+            profile: None,
+            signing_up: Answer::Unasked,
+            status: Answer::Unasked,
+            new_name: None,
+            renaming: Answer::Unasked,
+            asks_at_s: Some(0.0),
+            fault: None,
+        }
     }
 
     pub(super) fn address(&self) -> String {
@@ -70,12 +88,19 @@ impl Account {
         Some(self.lobby.clone().with_token(self.token.as_deref()?))
     }
 
-    /// Asks for the profile again, or for an account if there is none.
-    pub(super) fn refresh(&mut self, name: &str) {
-        match self.lobby() {
-            Some(lobby) => self.status = Answer::Awaited(lobby.status()),
-            None => self.signing_up = Answer::Awaited(self.lobby.create_guest(name)),
-        }
+    /// Whether the address has turned out to hold no matches. A friend's device, which serves the
+    /// page and a relay, is such a one.
+    pub(super) fn is_without_lobby(&self) -> bool {
+        matches!(self.fault, Some(JoinError::NotALobby { .. }))
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// Has the next update ask for the profile again.
+    pub(super) fn refresh(&mut self) {
+        self.asks_at_s = Some(0.0);
     }
 
     /// It is sent as soon as there is an account to give it to.
@@ -83,14 +108,27 @@ impl Account {
         self.new_name = Some(name.to_owned()).filter(|name| !name.is_empty());
     }
 
-    pub(super) fn update(&mut self, settings: &mut Settings, name: &str) {
-        if self.signing_up.poll()
-            && let Some(account) = self.signing_up.given()
-        {
-            // Unstored, the account still serves until the game is closed.
-            let _ = settings.set(&self.key, &account.token);
-            (self.token, self.profile) =
-                (Some(account.token.clone()), Some(account.profile.clone()));
+    pub(super) fn update(&mut self, settings: &mut Settings, name: &str, time_s: f32) {
+        if self.asks_at_s.take_if(|at_s| time_s >= *at_s).is_some() {
+            match self.lobby() {
+                Some(lobby) => self.status = Answer::Awaited(lobby.status()),
+                None => self.signing_up = Answer::Awaited(self.lobby.create_guest(name)),
+            }
+        }
+        if self.signing_up.poll() {
+            if let Some(account) = self.signing_up.given() {
+                // Unstored, the account still serves until the game is closed.
+                let _ = settings.set(&self.key, &account.token);
+                (self.token, self.profile) =
+                    (Some(account.token.clone()), Some(account.profile.clone()));
+            }
+            self.handle_fault(self.signing_up.error().cloned(), time_s);
+        }
+        if self.status.poll() {
+            if let Some(status) = self.status.given() {
+                self.profile = Some(status.profile.clone());
+            }
+            self.handle_fault(self.status.error().cloned(), time_s);
         }
         if let (Some(lobby), Some(profile)) = (self.lobby(), &self.profile)
             && let Some(name) = self.new_name.take().filter(|name| *name != profile.name)
@@ -100,13 +138,17 @@ impl Account {
         if self.renaming.poll() {
             self.profile = self.renaming.given().cloned().or(self.profile.take());
         }
-        match self.status.poll().then_some(&self.status) {
-            Some(Answer::Given(status)) => self.profile = Some(status.profile.clone()),
-            Some(Answer::Failed(JoinError::SignedOut(_))) => {
+    }
+
+    fn handle_fault(&mut self, fault: Option<JoinError>, time_s: f32) {
+        match fault {
+            Some(JoinError::SignedOut(_)) if self.token.is_some() => {
                 (self.token, self.profile) = (None, None);
-                self.refresh(name);
+                self.refresh();
             }
+            Some(JoinError::Unreachable { .. }) => self.asks_at_s = Some(time_s + RETRY_S),
             _ => {}
         }
+        self.fault = fault;
     }
 }

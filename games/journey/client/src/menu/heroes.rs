@@ -6,6 +6,7 @@ use midlane::combat::{Kind, KindDef};
 use midlane::render::glam::{Vec2, vec2};
 use midlane::render::{Align, Figure, Rect, Text};
 
+use super::account::Account;
 use super::defence::Defence;
 use super::friends::Friends;
 use super::{Dialog, Menu, draw_way_back};
@@ -28,16 +29,18 @@ impl Menu {
         let mut buttons = side.cut_bottom(46.0);
         side.cut_bottom(10.0);
         draw_hero(frame, side, &self.journey.codex()[self.hero()], &mut self.ability);
-        let (play, has_server) =
-            (buttons.cut_right(buttons.width() * 0.38), self.join.lobby().is_some());
+        let play = buttons.cut_right(buttons.width() * 0.38);
         buttons.cut_right(GAP_PT);
         let mut others = buttons.columns(2, GAP_PT);
         let (Some(first), Some(second)) = (others.next(), others.next()) else { return };
 
         let (join, is_raid) = (self.join.clone(), contest == Contest::Raid);
+        let server = self.account.as_ref();
+        let has_server = server.is_some_and(|server| !server.is_without_lobby());
         if frame.button(first, "Practice") {
             // A server holds raids only against a stored team.
-            return self.start(frame, if is_raid { Join::lan() } else { join }.bots());
+            let is_on_device = is_raid || server.is_some_and(Account::has_failed);
+            return self.start(frame, if is_on_device { Join::lan() } else { join }.bots());
         }
         if is_raid && frame.button(second, "Defence") {
             self.dialog = Some(Dialog::Defence(Defence::ask(self.account.as_ref())));

@@ -26,7 +26,8 @@ use crate::icons::signs;
 use crate::palette::{GOLD, INK};
 use crate::preferences::Preferences;
 use crate::stage::Stage;
-use crate::theme::{GAP_PT, left, round_button};
+use crate::theme::{GAP_PT, left, round_button, suggest_turning};
+use crate::words;
 
 /// What can be opened over a screen.
 enum Dialog {
@@ -86,9 +87,8 @@ impl Menu {
         self.join = chosen.unwrap_or_else(|| self.given.clone());
         if self.account.as_ref().map(Account::address) != self.join.lobby().map(ToString::to_string)
         {
-            let name = self.preferences.name.trim();
             (self.journey, self.offer) = (self.own.clone(), Offer::default());
-            self.account = self.join.lobby().map(|it| Account::new(it.clone(), &self.store, name));
+            self.account = self.join.lobby().map(|it| Account::new(it.clone(), &self.store));
         }
     }
 
@@ -107,7 +107,7 @@ impl Menu {
     fn name(&self) -> &str {
         let given = self.account.as_ref().and_then(|account| account.profile.as_ref());
         match self.preferences.name.trim() {
-            "" => given.map_or("Pilgrim", |profile| &profile.name),
+            "" => given.map_or(words::NAMELESS, |profile| &profile.name),
             name => name,
         }
     }
@@ -133,26 +133,19 @@ impl Menu {
     /// Called once a match has been left, when the rating and the content may have changed.
     pub(crate) fn leave_match(&mut self) {
         self.offer = Offer::default();
-        if let Some(account) = &mut self.account {
-            account.refresh(self.preferences.name.trim());
-        }
+        self.account.iter_mut().for_each(Account::refresh);
     }
 
     pub(crate) fn draw(&mut self, frame: &mut Frame<'_, Journey>, stage: &mut Stage) {
-        if let Some(account) = &mut self.account {
-            account.update(&mut self.store, self.preferences.name.trim());
-            if let Some(offered) = account.lobby().and_then(|it| self.offer.update(&it, &self.own))
-            {
-                self.journey = offered;
-            }
-        }
         let time_s = frame.time_s();
         stage.draw_showcase(frame, &self.journey, self.hero(), -0.48, time_s);
         draw_shade(frame);
+        suggest_turning(frame);
         if let Some(connection) = frame.connection() {
             return self.draw_waiting(frame, &connection);
         }
         self.waiting_since_s = None;
+        self.keep_in_touch(time_s);
         frame.set_status("In the menu");
         match self.contest {
             None => self.draw_home(frame),
@@ -163,6 +156,15 @@ impl Menu {
             Some(dialog) => self.draw_dialog(frame, dialog, is_escaping),
             None if is_escaping => self.contest = None,
             None => {}
+        }
+    }
+
+    /// Only while the menu shows: whoever follows a link to a room needs no account.
+    fn keep_in_touch(&mut self, time_s: f32) {
+        let Some(account) = &mut self.account else { return };
+        account.update(&mut self.store, self.preferences.name.trim(), time_s);
+        if let Some(offered) = account.lobby().and_then(|it| self.offer.update(&it, &self.own)) {
+            self.journey = offered;
         }
     }
 

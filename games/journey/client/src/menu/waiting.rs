@@ -41,10 +41,7 @@ impl Menu {
         }
         if *connection == Connection::Gathering {
             room.cut_right(GAP_PT);
-            let is_new = self.choose_hero(frame, room.cut_bottom(58.0));
-            if let Some(online) = frame.online_mut().filter(|_| is_new) {
-                online.set_pick(self.journey.pick_of(self.hero()));
-            }
+            self.draw_pick(frame, room.cut_bottom(58.0));
             return self.draw_room(frame, side);
         }
 
@@ -80,6 +77,16 @@ impl Menu {
         again_or_menu(frame, buttons, "Try again");
         if is_closed {
             frame.leave();
+        }
+    }
+
+    /// Whoever came without passing through the menu has picked no hero, and gets the one on show.
+    fn draw_pick(&mut self, frame: &mut Frame<'_, Journey>, row: Rect) {
+        let is_new = self.choose_hero(frame, row);
+        let Some(online) = frame.online_mut() else { return };
+        let is_unpicked = |member: &Attendee| member.is_me() && member.pick() == 0;
+        if is_new || online.room().is_some_and(|room| room.members().iter().any(is_unpicked)) {
+            online.set_pick(self.journey.pick_of(self.hero()));
         }
     }
 
@@ -123,7 +130,8 @@ impl Menu {
         let hero = self.journey.picked(member.pick()).map(|hero| &self.journey.codex()[hero].name);
         let face = hero.map_or((SLATE, signs::STAR), |name| portraits::of(name));
         medallion(ui, face, from_left(row, [16.0, 0.0]), 14.0, GOLD);
-        let name = fitted(member.name(), 14.0, row.width() - 44.0);
+        let name = if member.name().is_empty() { words::NAMELESS } else { member.name() };
+        let name = fitted(name, 14.0, row.width() - 44.0);
         let color = if member.is_me() { SELF } else { PAPER };
         ui.text(left(&name, from_left(row, [38.0, 0.0]), 14.0).bold().color(color));
     }

@@ -3,6 +3,8 @@ use midlane::client::{Connection, Join};
 use midlane::combat::Slot;
 use midlane::math::fx;
 use midlane::render::glam::vec2;
+use midlane::server::RelayServer;
+use midlane::sync::Model;
 use midlane::touch::Phase;
 
 use super::phone::{PHONE_PT, Phone};
@@ -154,4 +156,33 @@ fn a_server_that_is_gone_is_said_to_be_and_the_menu_is_a_tap_away() {
     assert!(matches!(phone.status(), Some(Connection::Failed(_))));
     phone.tap(&["Menu"]);
     phone.see("Practice");
+}
+
+#[test]
+fn a_server_that_starts_after_the_client_is_signed_in_to() {
+    let port = server().start().unwrap().address().port();
+    let mut phone = Phone::new(Join::new(&format!("127.0.0.1:{port}")).unwrap());
+    phone.tap(&["Settings", "Your name"]);
+    phone.0.type_text("Early\n");
+    phone.tap(&["Close"]);
+    let _server = server().port(port).start().unwrap();
+    phone.see("Signed in as Early");
+}
+
+#[test]
+fn a_link_to_a_friends_device_gives_the_hero_on_show_and_practice_afterwards() {
+    let device = RelayServer::builder().web_dir(env!("CARGO_TARGET_TMPDIR")).start().unwrap();
+    let mut phone = Phone::sent_to(Join::new(&device.url()).unwrap().host(Model::Host));
+    phone.until("he has a hero", |phone| {
+        let me = phone.online().room().and_then(|room| room.members().first());
+        me.is_some_and(|me| me.pick() != 0)
+    });
+    phone.tap(&["Start"]);
+    phone.see("Shop");
+    assert_eq!(phone.hero_name(), "wukong");
+
+    phone.tap(&["Settings", "Leave the match", "3v3"]);
+    phone.until("it knows that there is no queue", |phone| phone.0.find("Play").is_none());
+    phone.tap(&["Practice"]);
+    phone.see("Shop");
 }

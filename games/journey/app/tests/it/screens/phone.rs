@@ -24,6 +24,15 @@ impl Phone {
         Self(Window::new("Journey", journey).offscreen(view, size_pt, density))
     }
 
+    /// One that opens on a match, past the menu, as a link or a command has it do.
+    pub(super) fn sent_to(join: Join) -> Self {
+        let journey = Arc::new(Journey::new());
+        let menu = join.clone().undecided();
+        let view = journey_client::view(journey.clone(), menu, Settings::in_memory());
+        let window = Window::new("Journey", journey.clone()).online(Online::new(journey, join));
+        Self(window.offscreen(view, PHONE_PT, 1.0))
+    }
+
     /// Runs frames until it holds.
     #[track_caller]
     pub(super) fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {

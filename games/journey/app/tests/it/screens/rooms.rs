@@ -40,15 +40,19 @@ fn a_browser_hosts_until_its_tab_is_hidden_and_then_its_guest_does() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_browser_joins_a_native_host_by_the_link_in_its_qr_code() {
+fn a_browser_joins_a_native_host_by_the_link_in_its_qr_code_and_then_practises_alone() {
     let _turn = take_turn();
     let flags = format!("--web --web-dir {} --players 2 --json", web_dir().display());
     let mut host = Process::start(&format!("host {flags}"));
     let mut page = Page::on_phone(&host.says("In a browser: "), &[]);
     page.wait_until_it_is("Playing");
     page.see("Shop");
-    // A host keeps no accounts, which the page learns by asking for one.
-    let errors = page.ask(json!({ "do": "errors" }));
-    let is_refusal = |error: &serde_json::Value| error.to_string().contains("status of 405");
-    assert!(errors.as_array().unwrap().iter().all(is_refusal), "{errors}");
+    assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
+
+    // The host holds no matches but its own, so the page runs this one, and no bot has had the gold.
+    page.tap(&["Settings", "Leave the match", "3v3"]);
+    page.see("Practice");
+    wait_until("the page knows that there is no queue", || page.find("Play").is_none());
+    page.tap(&["Practice", "Shop", "Straw Sandals", "Buy"]);
+    page.see("Sell 150");
 }

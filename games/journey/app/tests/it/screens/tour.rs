@@ -27,12 +27,11 @@ fn tour(device: &str, size_pt: [u32; 2], density: f32) {
     let mut phone =
         Phone::with(Journey::new(), Join::new(&server.url()).unwrap(), size_pt, density);
     // Each step's taps lead to a screen, which is known by one of its widgets.
-    let visit = |phone: &mut Phone, taps: &[&str], sign: &str, name: &str| {
+    let mut scenes = Vec::new();
+    let mut visit = |phone: &mut Phone, taps: &[&str], sign: &str, name: &str| {
         phone.tap(taps);
         phone.see(sign);
-        let pixels = photograph(phone.0.draw(), &format!("{device}-{name}"));
-        let colors: HashSet<_> = pixels.chunks(4).collect();
-        assert!(colors.len() > 500, "{name} is blank");
+        scenes.push((format!("{device}-{name}"), phone.0.draw().clone()));
     };
     phone.sign_in("Pilgrim");
     visit(&mut phone, &[], "5v5", "home");
@@ -56,6 +55,13 @@ fn tour(device: &str, size_pt: [u32; 2], density: f32) {
     visit(&mut phone, &["Menu", "Ranks"], "Close", "ranks");
     visit(&mut phone, &["Close", "Replays"], "Watch", "replays");
     visit(&mut phone, &["Watch"], "Minimap", "replay");
+
+    // Only now, since a software rasteriser can take longer over a picture than the dungeon lasts.
+    for (name, scene) in scenes {
+        let pixels = photograph(&scene, &name);
+        let colors: HashSet<_> = pixels.chunks(4).collect();
+        assert!(colors.len() > 500, "{name} is blank");
+    }
 }
 
 #[test]
