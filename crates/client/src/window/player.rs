@@ -67,10 +67,6 @@ impl<G: Game> Player<G> {
     pub(super) fn pump(&mut self) {
         let _span = Span::enter("network and rules");
         let mut controls = self.controls.borrow_mut();
-        let is_on = |online: &&Online<G>| {
-            matches!(online.status(), Connection::Playing | Connection::Reconnecting)
-        };
-        controls.set_enabled(self.online.as_ref().filter(is_on).and_then(Online::seat).is_some());
         controls.update(platform::now());
         if let Some(online) = self.online.as_mut().filter(|_| self.frames_drawn >= WARM_UP_FRAMES) {
             let seat = online.seat();
@@ -79,6 +75,11 @@ impl<G: Game> Player<G> {
                 None => State::zeroed(),
             });
         }
+        // After the update, so that the first frame of a match has its buttons.
+        let is_on = |online: &&Online<G>| {
+            matches!(online.status(), Connection::Playing | Connection::Reconnecting)
+        };
+        controls.set_enabled(self.online.as_ref().filter(is_on).and_then(Online::seat).is_some());
     }
 
     /// Fits the controls to a screen, and returns its pixels to a point of the view's.

@@ -70,12 +70,16 @@ impl<G: Game> Tooling<G> {
         let px_per_pt = self.screen.0[0] / frame.size().x;
         let corners =
             [covered.min, covered.max].map(|at| Vec2::new(at.x, at.y) * self.screen.1 / px_per_pt);
-        let held = frame.sense(Rect::new(corners[0], corners[1]), "inspector").held;
+        let response = frame.sense(Rect::new(corners[0], corners[1]), "inspector");
         // The mouse has come to egui already. A finger comes only this way.
-        let finger = held.filter(|_| frame.is_touch());
+        let finger = response.held.filter(|_| frame.is_touch());
         finger.into_iter().for_each(|at| panes.input.point((at * px_per_pt).into()));
         if core::mem::replace(&mut self.is_touched, finger.is_some()) != finger.is_some() {
             panes.input.press(PointerButton::Primary, finger.is_some());
+        }
+        // Left for the next frame, the lift of a tap would make it a long press on a slow device.
+        if response.tapped && core::mem::take(&mut self.is_touched) {
+            panes.input.press(PointerButton::Primary, false);
         }
     }
 }

@@ -9,6 +9,8 @@ use super::web::{serve, web_dir};
 use super::{take_turn, wait_until};
 use crate::peers::Process;
 
+const INSPECTORS_CROSS: [i32; 2] = [292, 26];
+
 #[test]
 #[ignore = "needs Chromium"]
 fn a_browser_hosts_until_its_tab_is_hidden_and_then_its_guest_does() {
@@ -44,9 +46,14 @@ fn a_browser_joins_a_native_host_by_the_link_in_its_qr_code_and_then_practises_a
     let _turn = take_turn();
     let flags = format!("--web --web-dir {} --players 2 --json", web_dir().display());
     let mut host = Process::start(&format!("host {flags}"));
-    let mut page = Page::on_phone(&host.says("In a browser: "), &[]);
+    let mut page = Page::on_phone(&host.says("In a browser: ").replace('#', "?inspect#"), &[]);
     page.wait_until_it_is("Playing");
-    page.see("Shop");
+    page.see("inspector");
+    wait_until("a tap has closed the inspector", || {
+        page.touch("touchStart", 0, INSPECTORS_CROSS);
+        page.touch("touchEnd", 0, INSPECTORS_CROSS);
+        page.find("Shop").is_some()
+    });
     assert_eq!(page.ask(json!({ "do": "errors" })), json!([]));
 
     // The host holds no matches but its own, so the page runs this one, and no bot has had the gold.
