@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midlane_content::{Errors, Files};
-use midlane_sync::battle::{Order, Report};
+use midlane_sync::battle::{Order, Refusal, Report};
 use midlane_world::{Game, Mode, Outcome, Setup, Slots, Team};
 
 /// A battle as the server played it.
@@ -28,8 +28,9 @@ pub(crate) trait Rules: Any + Send + Sync {
     /// The bytes of an order for a battle, and how long it may be fought.
     fn order(&self, id: u64, setup: Setup) -> (Vec<u8>, Duration);
 
-    /// Plays a battle's report, or says why it is not believed.
-    fn verify(self: Arc<Self>, order: &[u8], report: &[u8]) -> Result<Replayed, String>;
+    /// Plays a battle's report, or says why it is not believed. None if another build issued the
+    /// order, and this one cannot judge it.
+    fn verify(self: Arc<Self>, order: &[u8], report: &[u8]) -> Option<Result<Replayed, String>>;
 }
 
 impl<G: Game> Rules for G {
@@ -58,15 +59,18 @@ impl<G: Game> Rules for G {
         (order.to_bytes(), order.time_limit())
     }
 
-    fn verify(self: Arc<Self>, order: &[u8], report: &[u8]) -> Result<Replayed, String> {
-        let order = Order::from_bytes(order).map_err(|error| error.to_string())?;
-        let report = Report::from_bytes(report).map_err(|error| error.to_string())?;
-        let (verdict, replay) =
-            order.verify_recording(&self, &report).map_err(|refusal| refusal.to_string())?;
+    fn verify(self: Arc<Self>, order: &[u8], report: &[u8]) -> Option<Result<Replayed, String>> {
+        let order = Order::from_bytes(order).ok()?;
+        let judged = Report::from_bytes(report).and_then(|it| order.verify_recording(&self, &it));
+        let (verdict, replay) = match judged {
+            Ok(believed) => believed,
+            Err(Refusal::OtherRules(_)) => return None,
+            Err(refusal) => return Some(Err(refusal.to_string())),
+        };
         let length = order.setup().tick_length() * verdict.ticks();
         // The attacker is of the first team, and one who gave up has lost.
         let outcome = verdict.outcome().unwrap_or(Outcome::Won(Team(1)));
-        Ok(Replayed { outcome, is_whole: verdict.outcome().is_some(), length, replay })
+        Some(Ok(Replayed { outcome, is_whole: verdict.outcome().is_some(), length, replay }))
     }
 }
 

@@ -115,8 +115,8 @@ impl Verifier {
         Ok(())
     }
 
-    /// None if it cannot be replayed, through no fault of the player's: the server's own content
-    /// has changed since, the report has expired, or the rules panic.
+    /// None if it cannot be replayed, through no fault of the player's: the server's rules or its
+    /// own content have changed since, the report has expired, or the rules panic.
     async fn replay(
         &self,
         bundle: Option<midlane_content::BundleName>,
@@ -132,7 +132,7 @@ impl Verifier {
         let Some(report) = self.store.blob(&report.unwrap_or_default()).await? else {
             return Ok(None);
         };
-        Ok(tokio::task::spawn_blocking(move || rules.verify(&order, &report)).await.ok())
+        Ok(tokio::task::spawn_blocking(move || rules.verify(&order, &report)).await.unwrap_or(None))
     }
 }
 

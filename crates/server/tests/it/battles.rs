@@ -122,3 +122,28 @@ fn a_verifier_that_starts_later_settles_what_was_reported_and_what_is_overdue() 
         (MatchState::Abandoned, 1)
     );
 }
+
+#[test]
+fn a_battle_that_another_build_issued_is_void_and_costs_the_attacker_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = server().data_dir(folder.path()).start().unwrap();
+    let store = rusqlite::Connection::open(folder.path().join("midlane.sqlite")).unwrap();
+    let person = Person::new(&server.url(), "");
+    // An order starts with its format, and ends with the schema's hash and the content's, 0.
+    let format = |_: &[u8]| 0;
+    let schema = |order: &[u8]| order.len() - 3;
+    for changed in [format, schema] {
+        let battle = ok(person.lobby.start_battle("raid", None, &[]));
+        let (id, mut report) = (&battle.record.id, fight(order(&battle), WINNING));
+        let (mut issued, at) = (battle.order.clone(), changed(&battle.order));
+        let quoted = report.windows(issued.len()).position(|part| part == issued).unwrap();
+        issued[at] ^= 3;
+        report[quoted + at] ^= 3;
+        let reissue = "UPDATE battles SET body = json_set(body, '$.battle.order', ?) WHERE id = ?";
+        assert_eq!(store.execute(reissue, [&hex::encode(issued), id]).unwrap(), 1);
+
+        ok(person.lobby.submit_battle(id, &report));
+        assert_eq!(person.result(id).state, MatchState::Void);
+        assert_eq!((person.profile().rating, person.profile().losses), (1000, 0));
+    }
+}
