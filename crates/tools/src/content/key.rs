@@ -4,10 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use midlane_content::{PublisherKey, decode};
+use midlane_content::{Error, PublisherKey, decode};
 use midlane_net::random_bytes;
 
 use crate::failure::Failure;
+
+/// The file is one line: this, the format, a colon and the secret. Bare digits could not be told
+/// from a public key's.
+const LABEL: &str = "midlane-signing-key-";
+const FORMAT: &str = "1";
 
 #[derive(clap::Args)]
 #[group(id = "signing")]
@@ -26,7 +31,7 @@ impl Options {
         let failure = |cause: String| Failure::call(format!("{}: {cause}", path.display()));
         match fs::read(&path) {
             Ok(bytes) => decode(&bytes)
-                .and_then(|text| text.parse())
+                .and_then(|text| parse(&text))
                 .map_err(|error| failure(error.to_string())),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 let key = create(&path).map_err(|error| failure(error.to_string()))?;
@@ -38,6 +43,17 @@ impl Options {
             }
             Err(error) => Err(failure(error.to_string())),
         }
+    }
+}
+
+/// No error quotes the text, which may be a secret.
+fn parse(text: &str) -> Result<PublisherKey, Error> {
+    match text.trim().strip_prefix(LABEL).and_then(|rest| rest.split_once(':')) {
+        Some((FORMAT, secret)) => secret.parse(),
+        Some(_) => Err(Error::new(format_args!(
+            "this signing key is of a newer format; this build reads {FORMAT}"
+        ))),
+        None => Err(Error::new(format_args!("this is not a signing key, which starts {LABEL:?}"))),
     }
 }
 
@@ -58,6 +74,6 @@ fn create(path: &Path) -> io::Result<PublisherKey> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let mut file = options.write(true).create_new(true).open(path)?;
     let key = PublisherKey::from_seed(random_bytes());
-    writeln!(file, "{}", key.to_secret_text())?;
+    writeln!(file, "{LABEL}{FORMAT}:{}", key.to_secret_text())?;
     file.sync_all().map(|()| key)
 }
