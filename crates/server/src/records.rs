@@ -1,5 +1,8 @@
 //! What is kept in the store. A field that is added to any of these needs `#[serde(default)]`.
 
+#[cfg(test)]
+mod tests;
+
 use std::net::{IpAddr, SocketAddr};
 
 use midlane_content::BundleName;

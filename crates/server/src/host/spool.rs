@@ -62,7 +62,7 @@ impl Spool {
                 match fs::read(&file).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)) {
                     Ok(Filed::V1(ended)) => drop(results.insert(ended.record.id.clone(), ended)),
                     Err(error) => {
-                        tracing::error!(?file, %error, "cannot read a result; it is kept")
+                        tracing::error!(?file, %error, "a result is damaged, or from a newer build; it is kept")
                     }
                 }
             } else if age() > Some(ORPHANED) && !file.with_extension("result").exists() {

@@ -25,5 +25,6 @@ mod queues;
 mod refusals;
 mod releases;
 mod rooms;
+mod samples;
 mod sources;
 mod support;

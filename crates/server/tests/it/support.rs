@@ -13,6 +13,8 @@ use midlane_world::{
 };
 
 /// Each seat's banner shows the number that its player sends. A bot sends [`BOT`].
+///
+/// The stored samples hold battles of it, so its world and its input must stay as they are.
 #[derive(Default)]
 pub(crate) struct Banners {
     pub edition: u64,

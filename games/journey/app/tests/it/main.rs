@@ -9,4 +9,5 @@ mod lab;
 mod limits;
 mod peers;
 mod replay;
+mod samples;
 mod screens;
