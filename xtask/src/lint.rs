@@ -5,12 +5,19 @@ use std::fs;
 use crate::needs::{install_npm_packages, npm};
 use crate::shell::{Error, Result, Run, cargo, root, status};
 use crate::toolchain::{WASM, cargo_for};
-use crate::web::SITES;
+use crate::{package, web};
 
 type Part = (&'static str, fn() -> Result);
 
-const PARTS: [Part; 5] =
-    [("fmt", fmt), ("js", js), ("native", native), ("web", web), ("phones", phones)];
+const PARTS: [Part; 6] = [
+    ("fmt", fmt),
+    ("js", js),
+    ("package", package::check),
+    ("native", native),
+    ("web", web),
+    ("phones", phones),
+];
+const WEB_CLIENTS: &[&str] = &[web::CLIENT, "minimal"];
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.
@@ -53,7 +60,7 @@ fn native() -> Result {
 
 /// Linting a client also lints every crate of ours that it is made of.
 fn web() -> Result {
-    let clients = SITES.iter().flat_map(|site| ["--package", site.package]);
+    let clients = WEB_CLIENTS.iter().flat_map(|package| ["--package", package]);
     cargo_for(WASM, "clippy")?.arg("--lib").args(clients).args(DENY_WARNINGS).run()
 }
 

@@ -4,9 +4,12 @@
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a build tool")]
 
 mod bench;
+mod dist;
 mod fuzz;
 mod lint;
 mod needs;
+mod notices;
+mod package;
 mod shell;
 mod test;
 mod toolchain;
@@ -14,16 +17,17 @@ mod web;
 
 use std::process::ExitCode;
 
-use shell::{Error, Result, Run, cargo, target_dir};
+use shell::{Error, Result, Run, cargo, status, target_dir};
 
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
 
   play [ARGS]            build Journey, then run `midlane play ARGS`
-  web [journey|minimal]  build a web client, by default Journey's into target/web
+  web                    build Journey's web client into target/web
+  dist [--debug]         build an archive of `midlane` with the web client in it, into target/dist
   test [--all]           run all tests, naming those that lack a tool; with --all they fail
   test --only NEED       run only the tests that need, say, Chromium
-  lint [PART...]         all or some of: fmt, native, web, phones, js
+  lint [PART...]         all or some of: fmt, js, package, native, web, phones
   bench NAME [--json] [--case PREFIX]
                          run a benchmark beside its peers
   fuzz NAME [SECONDS|FILE]
@@ -36,8 +40,9 @@ fn main() -> ExitCode {
     let args: Vec<_> = args.iter().map(String::as_str).collect();
     let result = match args[..] {
         ["play", ref rest @ ..] => play(rest),
-        ["web"] => web::build("journey").map(drop),
-        ["web", game] => web::build(game).map(drop),
+        ["web"] => web::build().map(|site| status("Built", site.display())),
+        ["dist"] => dist::run("release"),
+        ["dist", "--debug"] => dist::run("debug"),
         ["test"] => test::run(test::Scope::Available),
         ["test", "--all"] => test::run(test::Scope::All),
         ["test", "--only", need] => test::run(test::Scope::Only(need)),
@@ -58,7 +63,7 @@ fn main() -> ExitCode {
 }
 
 fn play(args: &[&str]) -> Result {
-    let site = web::build("journey")?;
+    let site = web::build()?;
     cargo("build")
         .args(["--release", "--package", "journey", "--features", &needs::device_features()])
         .run()?;

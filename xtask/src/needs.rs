@@ -89,7 +89,7 @@ pub(crate) fn named_in(reason: &str) -> Vec<&'static Need> {
 
 fn prepare_browser() -> Result {
     install_npm_packages()?;
-    web::build("journey").map(drop)
+    web::build().map(drop)
 }
 
 /// Installs what the browser tests import, unless the lock file has not changed since.
@@ -103,7 +103,7 @@ pub(crate) fn install_npm_packages() -> Result {
 }
 
 pub(crate) fn npm() -> Command {
-    let mut npm = Command::new("npm");
+    let mut npm = Command::new(which("npm").unwrap_or("npm".into()));
     npm.current_dir(root().join(NPM_DIR));
     npm
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
-use std::{env, fmt, io};
+use std::{env, fmt, fs, io};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -108,8 +108,30 @@ pub(crate) fn target_dir() -> PathBuf {
 
 /// Where `program` is on `PATH`.
 pub(crate) fn which(program: &str) -> Option<PathBuf> {
-    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(&file)).find(|path| path.is_file())
+    // npm and conda are scripts there.
+    let endings: &[_] = if cfg!(windows) { &[".exe", ".cmd", ".bat"] } else { &[""] };
+    env::split_paths(&env::var_os("PATH")?)
+        .flat_map(|dir| endings.iter().map(move |ending| dir.join(format!("{program}{ending}"))))
+        .find(|path| path.is_file())
+}
+
+/// All that is under `dir` and is no folder, in order.
+pub(crate) fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(dir).map_err(Error::at(dir))? {
+        let path = entry.map_err(Error::at(dir))?.path();
+        files.extend(if path.is_dir() { files_in(&path)? } else { vec![path] });
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Removes whatever an earlier run left at `dir`.
+pub(crate) fn emptied(dir: PathBuf) -> Result<PathBuf> {
+    if dir.exists() {
+        fs::remove_dir_all(&dir).map_err(Error::at(&dir))?;
+    }
+    Ok(dir)
 }
 
 /// Says what is about to take a while, in line with Cargo's own progress.

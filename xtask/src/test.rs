@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 
 use crate::needs::{self, Need};
 use crate::shell::{Error, Result, Run, cargo, failure, status};
+use crate::toolchain;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Scope<'a> {
@@ -102,8 +103,12 @@ fn run_suite(needs: &[&Need], tests: &[String]) -> Result {
         ));
     }
     needs.iter().try_for_each(|need| (need.prepare)())?;
+    let mut cargo = cargo_test();
+    if needs.iter().any(|need| need.name == "Chromium") {
+        toolchain::lend_wasm(&mut cargo)?;
+    }
     // One at a time: browsers and emulators that share two cores miss their deadlines.
-    cargo_test()
+    cargo
         .args(["--quiet", "--tests", "--", "--ignored", "--test-threads=1", "--exact"])
         .args(tests)
         .run()

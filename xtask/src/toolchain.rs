@@ -7,15 +7,18 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use crate::shell::{Error, Result, Run, cargo, root, status, which};
+use crate::shell::{Error, Result, Run, cargo, emptied, root, status, which};
 
 pub(crate) const WASM: &str = "wasm32-unknown-unknown";
+const WASM_FLAGS: &str = "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS";
 
 /// `cargo COMMAND --target TARGET`, with that target's standard library in place.
 pub(crate) fn cargo_for(target: &str, command: &str) -> Result<Command> {
     let mut cargo = cargo(command);
     cargo.args(["--target", target]);
     let Some(sysroot) = provide(target)? else { return Ok(cargo) };
+    // A test that runs this may have been lent the same sysroot, and rustc takes only one.
+    cargo.env_remove(WASM_FLAGS);
     let flag = format!("--sysroot={}", sysroot.display());
     match env::var("RUSTFLAGS") {
         // The variable hides every flag that is given as configuration.
@@ -26,6 +29,14 @@ pub(crate) fn cargo_for(target: &str, command: &str) -> Result<Command> {
         Err(_) => cargo.arg(format!("--config=target.{target}.rustflags=[{flag:?}]")),
     };
     Ok(cargo)
+}
+
+/// Lets whatever `command` starts build for the web with a plain `cargo`, as a game's `web` does.
+pub(crate) fn lend_wasm(command: &mut Command) -> Result {
+    if let Some(sysroot) = provide(WASM)? {
+        command.env(WASM_FLAGS, format!("--sysroot={}", sysroot.display()));
+    }
+    Ok(())
 }
 
 /// Returns the sysroot that has `target`, unless that is the compiler's own.
@@ -153,15 +164,7 @@ fn cache_dir() -> PathBuf {
         .unwrap_or_else(|| shared().unwrap_or_else(crate::target_dir).join("midlane"))
 }
 
-/// Removes whatever an earlier run left at `dir`.
-fn emptied(dir: PathBuf) -> Result<PathBuf> {
-    if dir.exists() {
-        fs::remove_dir_all(&dir).map_err(Error::at(&dir))?;
-    }
-    Ok(dir)
-}
-
-fn rustc(args: &[&str]) -> Result<String> {
+pub(crate) fn rustc(args: &[&str]) -> Result<String> {
     Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
         .args(args)
         .current_dir(root())

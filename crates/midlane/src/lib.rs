@@ -26,6 +26,7 @@
 //! | `sound`, `gamepad` | to a native `client`: those devices; on Linux they need ALSA's and udev's headers |
 //! | `server` | `server`: the lobby and the match loop |
 //! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
+//! | `web` | to `tools`: the command `web`, which builds the game for browsers |
 //! | `inspector` | to `client`: a panel that shows what the network is doing |
 //! | `editor` | to `tools`: the command `edit` |
 //! | `import`, `bake` | to `nav`: reading Detour's and Polyanya's meshes, and baking 3D levels |

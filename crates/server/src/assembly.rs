@@ -240,7 +240,7 @@ impl Settings {
         let wrong_method =
             async || Refused::new(StatusCode::METHOD_NOT_ALLOWED, "this path takes another method");
         let rest = match parts.lobby {
-            Some(_) => files::router(self.web_dir.as_deref()),
+            Some(_) => files::router(self.site.as_ref()),
             None => {
                 Router::new().fallback(async || Refused::not_found("this server is not a lobby"))
             }

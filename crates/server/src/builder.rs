@@ -11,6 +11,7 @@ use midlane_content::{Bundle, Error, Publisher};
 use midlane_sync::{RelayOptions, RoomOptions};
 use midlane_world::{Game, Simulation};
 
+use crate::files::Site;
 use crate::rooms::Origin;
 use crate::{Server, ServerError};
 
@@ -64,7 +65,7 @@ pub(crate) struct Settings {
     pub public_udp: Option<SocketAddr>,
     pub relay: crate::relay::Settings,
     pub advertise: Option<IpAddr>,
-    pub web_dir: Option<PathBuf>,
+    pub site: Option<Site>,
     pub data_dir: Option<PathBuf>,
     pub store: Option<String>,
     pub bundle: Option<Bundle>,
@@ -105,7 +106,7 @@ impl<G: Game> ServerBuilder<G> {
             public_udp: None,
             relay: Default::default(),
             advertise: None,
-            web_dir: None,
+            site: None,
             data_dir: None,
             store: None,
             bundle: None,
@@ -192,7 +193,13 @@ impl<G: Game> ServerBuilder<G> {
 
     /// The folder of the built web client. Everything in it is public.
     pub fn web_dir(self, folder: impl Into<PathBuf>) -> Self {
-        self.with(|settings| settings.web_dir = Some(folder.into()))
+        self.with(|settings| settings.site = Some(Site::Folder(folder.into())))
+    }
+
+    /// Serves a web client that is part of the program, in place of a folder. Each file has its
+    /// path, such as `index.html` or `art/map.png`; `PATH.gz` is sent for `PATH` where it can be.
+    pub fn web_files(self, files: &'static [(&'static str, &'static [u8])]) -> Self {
+        self.with(|settings| settings.site = Some(Site::Embedded(files)))
     }
 
     /// The folder for the SQLite store, and for results and replays on their way to any store. By

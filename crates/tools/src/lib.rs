@@ -4,7 +4,7 @@
 //!
 //! ```no_run
 //! # fn main_of(game: impl midlane_world::Game) -> std::process::ExitCode {
-//! midlane_tools::Cli::new(game).players(6).web_dir("target/web").run()
+//! midlane_tools::Cli::new(game).players(6).run()
 //! # }
 //! ```
 
@@ -34,21 +34,24 @@ mod report;
 mod room;
 mod serve;
 mod settings;
+mod web;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::Failure;
 use logs::Logs;
 use midlane_client::Online;
 pub use midlane_sweep::{CountingAllocator, Invariant, is_on_mesh};
 use midlane_world::Game;
+use web::Web;
 
 #[derive(Parser)]
-#[command(version, about = "Plays, serves and tests a Midlane game", long_about = None)]
+#[command(about = "Plays, serves and tests a Midlane game", long_about = None)]
 struct Arguments {
     /// Log matches and players to standard error; twice for carriers too
     #[arg(short, long, global = true, action = clap::ArgAction::Count)]
@@ -66,6 +69,8 @@ enum Command {
     Play(play::Options),
     /// Run the server; each flag is also a variable, and a key of the config file
     Serve(serve::Serve),
+    /// Build the game for browsers; from then on `cargo run` keeps that build up to date
+    Web,
     /// Show, publish or roll back the content of a running server
     Release(release::Options),
     /// Play with real clients that have no window, and report how it went
@@ -94,6 +99,13 @@ enum Command {
 
 type Window<G> = Box<dyn FnOnce(Online<G>) -> Result<(), String>>;
 
+/// A command that a game has added.
+struct OwnCommand {
+    name: &'static str,
+    about: &'static str,
+    run: Box<dyn FnOnce(Vec<OsString>) -> ExitCode>,
+}
+
 /// A game's command line.
 #[must_use = "nothing happens until `run` is called"]
 pub struct Cli<G: Game> {
@@ -103,12 +115,14 @@ pub struct Cli<G: Game> {
     content_path: Option<PathBuf>,
     invariant: Invariant<G>,
     players: u32,
-    web_dir: Option<PathBuf>,
+    version: &'static str,
+    commands: Vec<OwnCommand>,
+    web: Web,
     window: Option<Window<G>>,
 }
 
 impl<G: Game> Cli<G> {
-    /// The command line for `game`: two players a match, no web client and no window.
+    /// The command line for `game`: two players a match, and no window.
     pub fn new(game: G) -> Self {
         Self {
             game: Arc::new(game),
@@ -116,7 +130,9 @@ impl<G: Game> Cli<G> {
             content_path: None,
             invariant: |_, _| Ok(()),
             players: 2,
-            web_dir: None,
+            version: concat!("(Midlane ", env!("CARGO_PKG_VERSION"), ")"),
+            commands: Vec::new(),
+            web: Web::default(),
             window: None,
         }
     }
@@ -126,9 +142,43 @@ impl<G: Game> Cli<G> {
         Self { players, ..self }
     }
 
-    /// The folder of the built web client, unless `--web-dir` says otherwise.
-    pub fn web_dir(self, folder: impl Into<PathBuf>) -> Self {
-        Self { web_dir: Some(folder.into()), ..self }
+    /// What `--version` prints after the program's name; by default, the engine's version.
+    pub fn version(self, version: &'static str) -> Self {
+        Self { version, ..self }
+    }
+
+    /// Adds a command, or replaces the one of that name. `run` gets the arguments that follow the
+    /// name, `--help` among them.
+    pub fn command(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        run: impl FnOnce(Vec<OsString>) -> ExitCode + 'static,
+    ) -> Self {
+        self.commands.retain(|command| command.name != name);
+        self.commands.push(OwnCommand { name, about, run: Box::new(run) });
+        self
+    }
+
+    /// The folder that `web` builds the web client into, and that is served unless `--web-dir`
+    /// says otherwise. By default it is `PROGRAM-web`, beside the program.
+    pub fn web_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.web.folder = Some(folder.into());
+        self
+    }
+
+    /// A web client that is part of the program, as each file's path and bytes. Unless it is empty,
+    /// it is served in place of the [folder](Self::web_dir).
+    pub fn web_files(mut self, files: &'static [(&'static str, &'static [u8])]) -> Self {
+        self.web.files = files;
+        self
+    }
+
+    /// For a game whose web client `web` does not build: what to tell someone who lacks it, such
+    /// as "run `make site`".
+    pub fn web_advice(mut self, advice: impl Into<String>) -> Self {
+        self.web.advice = Some(advice.into());
+        self
     }
 
     /// What `lab --sweep` checks of the game's worlds, such as that each unit [`is_on_mesh`].
@@ -136,7 +186,7 @@ impl<G: Game> Cli<G> {
         Self { invariant, ..self }
     }
 
-    /// What `play --window` calls, on the main thread, to play until the window is closed.
+    /// What the commands call, on the main thread, to play in a window until it is closed.
     pub fn window<E: Display>(
         self,
         play: impl FnOnce(Online<G>) -> Result<(), E> + 'static,
@@ -147,14 +197,36 @@ impl<G: Game> Cli<G> {
 
     /// Runs the command that the process was started with. The exit code is 0 when it is done, 1
     /// when the check or the run failed, and 2 for a wrong call or an unreadable input.
-    pub fn run(self) -> ExitCode {
-        let run = |Arguments { verbose, content, command }| {
+    pub fn run(mut self) -> ExitCode {
+        let mut arguments = std::env::args_os().skip(1);
+        let first = arguments.next().unwrap_or_default();
+        if let Some(own) = self.commands.iter().position(|command| first == command.name) {
+            return (self.commands.swap_remove(own).run)(arguments.collect());
+        }
+        let grammar = self.grammar();
+        let run = |matches: ArgMatches| {
+            if self.commands.iter().any(|own| matches.subcommand_name() == Some(own.name)) {
+                return Err(Failure::call("this command takes no flag before its name"));
+            }
+            let Arguments { verbose, content, command } =
+                Arguments::from_arg_matches(&matches).map_err(Failure::call)?;
             let logs =
                 if let Command::Serve(options) = &command { options.logs } else { Logs::default() };
             logs.start(verbose);
             self.with_content(content)?.dispatch(command)
         };
-        settings::parse().and_then(run).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+        settings::parse(&grammar).and_then(run).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+
+    /// The game's own commands are in it only to be listed.
+    fn grammar(&self) -> clap::Command {
+        let ours = Arguments::command().name(&*program_name().leak()).version(self.version);
+        self.commands.iter().fold(ours, |all, &OwnCommand { name, about, .. }| {
+            match all.find_subcommand(name) {
+                Some(_) => all.mut_subcommand(name, |ours| ours.about(about)),
+                None => all.subcommand(clap::Command::new(name).about(about)),
+            }
+        })
     }
 
     fn with_content(self, path: Option<PathBuf>) -> Result<Self, Failure> {
@@ -167,6 +239,7 @@ impl<G: Game> Cli<G> {
         match command {
             Command::Play(options) => play::run(self, &options),
             Command::Serve(options) => serve::run(&self, &options),
+            Command::Web => self.web.build(),
             Command::Release(options) => release::run(&options),
             Command::Bot(options) => bot::run(&self.game, &options),
             Command::Host(options) => options.run(self),
@@ -180,4 +253,10 @@ impl<G: Game> Cli<G> {
             Command::Nav(command) => nav::run(command),
         }
     }
+}
+
+fn program_name() -> String {
+    let program = std::env::current_exe().unwrap_or_default();
+    let name = program.file_name().unwrap_or("game".as_ref()).to_string_lossy();
+    name.strip_suffix(std::env::consts::EXE_SUFFIX).unwrap_or(&name).into()
 }

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use midlane_client::Online;
+use midlane_client::{Join, Online};
 use midlane_content::Error;
 use midlane_server::Server;
 use midlane_sync::RelayOptions;
@@ -21,7 +21,7 @@ const BOTS_AFTER: Duration = Duration::from_secs(2);
 #[derive(clap::Args)]
 #[group(id = "play")]
 pub(crate) struct Options {
-    /// Also play in a window on this machine; closing it stops the server
+    /// Also play in a window, as it does anyway with no web client; closing it stops the server
     #[arg(long)]
     window: bool,
     /// Have the window skip its menu, and play this mode with bots
@@ -34,43 +34,51 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run<G: Game>(mut cli: Cli<G>, options: &Options) -> Result<(), Failure> {
-    let window = match (options.window, cli.window.take()) {
-        (true, None) => return Err(Failure::call("this game has no window; leave out --window")),
-        (false, _) if options.joining.is_given() => {
-            return Err(Failure::call(
-                "--link and --carrier are for --window; in a browser, add ?link=subway or ?carrier=websocket to the address",
-            ));
-        }
-        (wanted, window) => window.filter(|_| wanted),
-    };
+    if options.window && cli.window.is_none() {
+        return Err(Failure::call("this game has no window; leave out --window"));
+    } else if !options.window && options.joining.is_given() {
+        return Err(Failure::call(
+            "--link and --carrier are for --window; in a browser, add ?link=subway or ?carrier=websocket to the address",
+        ));
+    }
+    let web_dir = options.server.web_dir.as_deref();
+    let site = cli.web.site(web_dir)?;
+    let has_page = site.has_page();
     // Its rooms should outlive the player who runs it.
     let relay = RelayOptions::default().arbitrates(false);
-    let server = options.server.start(&cli, |builder| {
+    let server = options.server.start(&cli, site, |builder| {
         builder.bots_after(BOTS_AFTER).drain(Duration::ZERO).relay_options(relay)
     })?;
     announce(&server)?;
-    let has_page = options.server.web_dir(&cli).is_some_and(|dir| dir.join("index.html").is_file());
     if !has_page {
-        eprintln!(
-            "warning: the web client is not built; run `cargo xtask web [GAME]`, or give --web-dir"
-        );
+        eprintln!("note: {}", cli.web.absence(web_dir));
     }
-    match window {
-        Some(window) => {
-            let mut join = options.joining.to(&server.url())?;
-            if let Some(address) = outside(server.address()) {
-                join = join.gateway(address);
-            }
-            if let Some(name) = &options.mode {
-                let modes = cli.game.modes();
-                let unknown = || Error::unknown("mode", name, modes.iter().map(Mode::name));
-                let mode = modes.iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
-                join = join.bots().mode(mode.ok_or_else(unknown).map_err(Failure::call)?.id());
-            }
-            window(Online::new(cli.game, join))
-                .map_err(|error| Failure::run(format!("{error} (leave out --window)")))
+    if let Some(window) = cli.window.take().filter(|_| options.window || !has_page) {
+        if !options.window {
+            eprintln!("note: until then, play in the window that opens");
         }
-        None => server.run_until_signal().map_err(Failure::run),
+        let join = options.join(&*cli.game, &server)?;
+        match window(Online::new(cli.game, join)) {
+            Ok(()) => return Ok(()),
+            Err(error) if options.window => {
+                return Err(Failure::run(format!("{error} (leave out --window)")));
+            }
+            Err(error) => eprintln!("warning: {error}; the server goes on without a window"),
+        }
+    }
+    server.run_until_signal().map_err(Failure::run)
+}
+
+impl Options {
+    /// How the window gets into a match.
+    fn join<G: Game>(&self, game: &G, server: &Server<G>) -> Result<Join, Failure> {
+        let join = self.joining.to(&server.url())?;
+        let join = outside(server.address()).into_iter().fold(join, Join::gateway);
+        let Some(name) = &self.mode else { return Ok(join) };
+        let modes = game.modes();
+        let unknown = || Error::unknown("mode", name, modes.iter().map(Mode::name));
+        let mode = modes.iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
+        Ok(join.bots().mode(mode.ok_or_else(unknown).map_err(Failure::call)?.id()))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::Cli;
 use crate::failure::{Failure, print};
 use crate::logs::Logs;
 use crate::room::RoomFlags;
+use crate::web::Site;
 
 const DATA_DIR: &str = "midlane-data";
 
@@ -46,7 +47,7 @@ pub(crate) struct Options {
     spectator_delay_s: Option<u64>,
     /// The folder of the built web client [default: the game's]
     #[arg(long, value_name = "DIR", value_parser = folder)]
-    web_dir: Option<PathBuf>,
+    pub(crate) web_dir: Option<PathBuf>,
     /// The folder for accounts, results and replays [default: ./midlane-data; for play, none is kept]
     #[arg(long, value_name = "D")]
     data_dir: Option<PathBuf>,
@@ -124,7 +125,8 @@ pub(crate) fn run<G: Game>(cli: &Cli<G>, options: &Serve) -> Result<(), Failure>
     if options.public_relay.is_some() && options.relay_port.is_none() {
         return Err(Failure::call("--public-relay needs --relay-port, the port that it leads to"));
     }
-    let server = options.shared.start(cli, |builder| options.apply(builder))?;
+    let site = cli.web.site(options.shared.web_dir.as_deref())?;
+    let server = options.shared.start(cli, site, |builder| options.apply(builder))?;
     let mut line = format!("Serving at {}", server.url());
     if server.udp_address().port() != 0 {
         line += &format!(", with matches on UDP {}", server.udp_address());
@@ -171,6 +173,7 @@ impl Options {
     pub(crate) fn start<G: Game>(
         &self,
         cli: &Cli<G>,
+        site: Site,
         adjust: impl FnOnce(ServerBuilder<G>) -> ServerBuilder<G>,
     ) -> Result<Server<G>, Failure> {
         let mut room_options = self.room.options();
@@ -185,19 +188,16 @@ impl Options {
         if let Some(address) = self.public_udp {
             builder = builder.public_udp(address);
         }
-        if let Some(folder) = self.web_dir(cli) {
-            builder = builder.web_dir(folder);
-        }
+        builder = match site {
+            Site::Folder(folder) => builder.web_dir(folder),
+            Site::Embedded(files) => builder.web_files(files),
+        };
         builder =
             cli.source.iter().map(|it| it.bundle.clone()).fold(builder, ServerBuilder::bundle);
         builder = self.data_dir.iter().fold(builder, ServerBuilder::data_dir);
         let server = adjust(builder).start().map_err(explain)?;
         cli.source.iter().for_each(|source| source.follow(cli.game.clone(), server.reviser()));
         Ok(server)
-    }
-
-    pub(crate) fn web_dir<'a, G: Game>(&'a self, cli: &'a Cli<G>) -> Option<&'a PathBuf> {
-        self.web_dir.as_ref().or(cli.web_dir.as_ref())
     }
 
     fn ip(&self) -> IpAddr {

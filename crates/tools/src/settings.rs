@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Command, Parser};
+use clap::{Arg, ArgMatches, Command};
 use midlane_content::Error;
 use toml::{Table, Value};
 
@@ -18,11 +18,11 @@ const CONFIG: &str = "config";
 const MOST_FILE_BYTES: u64 = 1 << 20;
 
 /// Reads the process's arguments. A wrong flag or variable ends the process, as clap does.
-pub(crate) fn parse<A: Parser>() -> Result<A, Failure> {
-    let command = A::command().mut_subcommand(SERVE, |serve| serve.mut_args(with_variable));
+pub(crate) fn parse(grammar: &Command) -> Result<ArgMatches, Failure> {
+    let command = grammar.clone().mut_subcommand(SERVE, |serve| serve.mut_args(with_variable));
     let mut matches = command.clone().get_matches();
     if let Some((given, serve)) =
-        matches.subcommand_matches(SERVE).zip(A::command().find_subcommand(SERVE))
+        matches.subcommand_matches(SERVE).zip(grammar.find_subcommand(SERVE))
         && let Some(path) = given.get_one::<PathBuf>(CONFIG)
     {
         let in_file = |error: Error| Failure::call(error.in_file(path.display()));
@@ -30,7 +30,7 @@ pub(crate) fn parse<A: Parser>() -> Result<A, Failure> {
         let all = command.try_get_matches_from(std::env::args_os().chain(flags));
         matches = all.map_err(|error| in_file(Error::new(cause(&error))))?;
     }
-    A::from_arg_matches(&matches).map_err(|error| Failure::call(cause(&error)))
+    Ok(matches)
 }
 
 fn with_variable(arg: Arg) -> Arg {

@@ -1,7 +1,5 @@
 //! Coins, a whole online game: run over coins and dash to beat the others to them. Ten win.
 
-#![forbid(unsafe_code)]
-
 use midlane::client::{Controls, Frame, View};
 use midlane::math::{Fx, Vec2, fx};
 use midlane::render::{Color, Text};
@@ -49,6 +47,7 @@ impl Game for Coins {
     type World = Field;
     type Input = Input;
     type Event = ();
+    const NAME: &str = "minimal";
 
     fn slots(&self, setup: &Setup) -> Slots {
         Slots::new(setup.seats()).with_teams(setup.seats()).per_seat(1).neutral(3)
@@ -76,9 +75,8 @@ impl Game for Coins {
         let Some(mut rng) = step.secret_rng(Entity::NONE, 0) else { return };
         for seat in step.seats() {
             let me = field.entities.avatar(seat);
-            if let Some((coin, _)) =
-                field.nearest_coin(me).filter(|(_, way)| way.length() < Fx::ONE)
-            {
+            let Some((coin, way)) = field.nearest_coin(me) else { continue };
+            if way.length() < Fx::ONE {
                 field.despawn(coin);
                 field.runners[me].coins += 1;
             }

@@ -8,14 +8,15 @@ use midlane_sync::{RelayCounts, RelayOptions};
 
 use super::{Running, Settings};
 use crate::executor::Executor;
-use crate::{ServerError, files, http};
+use crate::files::{self, Site};
+use crate::{ServerError, http};
 
 /// The settings of a [`RelayServer`] that has not started yet.
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `start` is called"]
 pub struct RelayBuilder {
     address: SocketAddr,
-    web_dir: Option<PathBuf>,
+    site: Option<Site>,
     options: RelayOptions,
 }
 
@@ -34,7 +35,13 @@ impl RelayBuilder {
 
     /// The folder of the built web client. Everything in it is public.
     pub fn web_dir(self, folder: impl Into<PathBuf>) -> Self {
-        Self { web_dir: Some(folder.into()), ..self }
+        Self { site: Some(Site::Folder(folder.into())), ..self }
+    }
+
+    /// Serves a web client that is part of the program, in place of a folder. Each file has its
+    /// path, such as `index.html` or `art/map.png`; `PATH.gz` is sent for `PATH` where it can be.
+    pub fn web_files(self, files: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self { site: Some(Site::Embedded(files)), ..self }
     }
 
     /// Its limits.
@@ -47,7 +54,7 @@ impl RelayBuilder {
     /// # Errors
     /// If a port cannot be had.
     pub fn start(self) -> Result<RelayServer, ServerError> {
-        let Self { address, web_dir, options } = self;
+        let Self { address, site, options } = self;
         let listener = http::bind(address).map_err(|cause| ServerError::Bind {
             protocol: "TCP",
             address,
@@ -55,7 +62,7 @@ impl RelayBuilder {
         })?;
         let settings = Settings { udp_port: address.port(), public_udp: None, options };
         let relay = Running::start(address.ip(), settings)?;
-        let router = relay.router().merge(files::router(web_dir.as_deref()));
+        let router = relay.router().merge(files::router(site.as_ref()));
         let address = listener.local_addr()?;
 
         let executor = Executor::start()?;
@@ -86,7 +93,7 @@ impl RelayServer {
     /// The default settings.
     pub fn builder() -> RelayBuilder {
         let address = (Ipv4Addr::LOCALHOST, 0).into();
-        RelayBuilder { address, web_dir: None, options: RelayOptions::default() }
+        RelayBuilder { address, site: None, options: RelayOptions::default() }
     }
 
     /// The address at which it takes HTTP, with its port.

@@ -17,6 +17,7 @@ use crate::failure::Failure;
 use crate::play::{outside, qr_code};
 use crate::room::RoomFlags;
 use crate::serve::{folder, ip_address};
+use crate::web::Site;
 
 #[derive(clap::Args)]
 pub(crate) struct Host {
@@ -104,16 +105,17 @@ impl Host {
     }
 
     fn start_gateway<G: Game>(&self, cli: &Cli<G>, ip: IpAddr) -> Result<RelayServer, Failure> {
-        let built = |dir: &&PathBuf| dir.join("index.html").is_file();
-        let web_dir =
-            self.web_dir.as_ref().or(cli.web_dir.as_ref()).filter(built).ok_or_else(|| {
-                Failure::call(
-                    "the web client is not built; run `cargo xtask web`, or give --web-dir",
-                )
-            })?;
+        let site = cli.web.site(self.web_dir.as_deref())?;
+        if !site.has_page() {
+            return Err(Failure::call(cli.web.absence(self.web_dir.as_deref())));
+        }
         let options = RelayOptions::default().max_rooms(4).arbitrates(false);
         let builder = RelayServer::builder().bind(ip).port(self.port.unwrap_or(0));
-        builder.web_dir(web_dir).options(options).start().map_err(Failure::run)
+        let builder = match site {
+            Site::Folder(folder) => builder.web_dir(folder),
+            Site::Embedded(files) => builder.web_files(files),
+        };
+        builder.options(options).start().map_err(Failure::run)
     }
 
     /// Sets the mode and the seats.

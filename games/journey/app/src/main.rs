@@ -2,21 +2,37 @@
 
 #![forbid(unsafe_code)]
 
+mod new;
+
 use std::process::ExitCode;
 
 use journey_rules::{Journey, Realm};
 use midlane::tools::{Cli, CountingAllocator, is_on_mesh};
 
-/// Where `cargo xtask web` puts the web client.
-const WEB_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../target/web");
+/// The source that this was built from, unless it is known not to last.
+const CHECKOUT: Option<&str> = option_env!("MIDLANE_CHECKOUT");
+/// Empty, but in the binary of `cargo xtask dist`.
+static WEB_CLIENT: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/web.rs"));
 
 /// Lets `lab --sweep` check memory.
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn main() -> ExitCode {
-    let cli =
-        Cli::new(Journey::new()).players(6).web_dir(WEB_DIR).invariant(units_stand_on_the_mesh);
+    let cli = Cli::new(Journey::new())
+        .players(6)
+        .invariant(units_stand_on_the_mesh)
+        .version(env!("CARGO_PKG_VERSION"))
+        .command("new", new::ABOUT, new::run)
+        .web_files(WEB_CLIENT);
+    let cli = match CHECKOUT.filter(|root| std::path::Path::new(root).is_dir()) {
+        Some(root) => cli
+            .web_dir(format!("{root}/target/web"))
+            .web_advice(format!("run `cargo xtask web` in {root}")),
+        None => cli.web_advice(
+            "run `cargo xtask web` in a clone of Midlane, and give --web-dir its target/web",
+        ),
+    };
     #[cfg(feature = "window")]
     let cli = cli.window(journey_client::run);
     cli.run()

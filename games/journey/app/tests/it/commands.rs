@@ -25,7 +25,14 @@ impl Running {
         Self::of(midlane(&format!("{arguments} --port 0")))
     }
 
-    fn of(mut command: Command) -> Self {
+    /// With a page, so that no window opens.
+    pub(crate) fn play(flags: &str) -> Self {
+        let mut command = midlane(&format!("play {flags} --port 0 --web-dir"));
+        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../client/web"));
+        Self::of(command)
+    }
+
+    pub(crate) fn of(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut output = BufReader::new(child.stdout.take().unwrap());
         let mut line = String::new();
@@ -110,13 +117,21 @@ fn a_bot_on_a_simulated_3g_link_runs_further_ahead_than_half_its_round_trip() {
 
 #[test]
 fn play_prints_a_loopback_address_and_a_qr_code() {
-    let mut server = Running::start("play");
+    let mut server = Running::play("");
     assert!(server.url.starts_with("http://127.0.0.1:"));
     let lines = (&mut server.output).lines().map(Result::unwrap);
     let lines: Vec<_> = lines.take_while(|line| !line.contains("Ctrl-C")).collect();
 
     assert!(lines.iter().filter(|line| line.contains('█')).count() >= 15, "{lines:?}");
     assert!(lines.iter().any(|line| line.contains("--lan")), "{lines:?}");
+}
+
+#[test]
+fn the_version_and_the_help_are_those_of_the_binary() {
+    let says = |flag| String::from_utf8(midlane(flag).output().unwrap().stdout).unwrap();
+    assert_eq!(says("--version"), format!("midlane {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(says("--help").lines().any(|line| line.starts_with("  new  ")));
+    assert!(says("new --help").contains("--engine-git <URL>"));
 }
 
 #[cfg(unix)]
@@ -243,6 +258,8 @@ fn each_wrong_call_gets_one_message_and_exit_code_two() {
         ("release --server 127.0.0.1 --admin-token x --publish absent.bundle", "absent.bundle"),
         ("bot --server 127.0.0.1 --mode 3v4", "did you mean \"3v3\""),
         ("play --link subway", "?link=subway"),
+        ("web", "run `cargo xtask web`"),
+        ("host --web --web-dir .", ". has no index.html"),
         ("bot", "--server"),
         ("bot --server ftp://127.0.0.1", "its scheme is not http"),
         ("bot --server 127.0.0.1 --count 0", "--count"),

@@ -125,7 +125,7 @@ fn saving_a_file_changes_a_running_match_and_a_broken_edit_does_not() {
     let folder = content(|text| text.into());
     let dir = folder.path();
     edit(dir, "heroes/bajie.toml", "Zhu Bajie", "First");
-    let server = Running::start(&format!("play --content {}", dir.display()));
+    let server = Running::play(&format!("--content {}", dir.display()));
     let mut online = Online::new(Arc::new(Journey::new()), Join::new(&server.url).unwrap().bots());
     let title = |online: &Online<Journey>| {
         let codex = online.game().codex();

@@ -7,6 +7,7 @@ mod content;
 mod editor;
 mod lab;
 mod limits;
+mod new;
 mod peers;
 mod replay;
 mod screens;

@@ -94,9 +94,13 @@ impl Page {
 
     /// Waits for the title to tell this state of the connection, with no error on the way.
     pub(super) fn wait_until_it_is(&mut self, state: &str) {
-        wait_until(&format!("the page says {state}"), || {
+        self.wait_for_title(&format!("Journey · {state}"));
+    }
+
+    pub(super) fn wait_for_title(&mut self, title: &str) {
+        wait_until(&format!("the page says {title}"), || {
             assert_eq!(self.ask(json!({ "do": "alerts" })), json!([]));
-            self.ask(json!({ "do": "title" })) == format!("Journey · {state}")
+            self.ask(json!({ "do": "title" })) == title
         });
     }
 }

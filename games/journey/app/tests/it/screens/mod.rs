@@ -3,6 +3,7 @@
 mod chromium;
 mod menus;
 mod native;
+mod new_game;
 mod phone;
 mod rooms;
 mod tour;

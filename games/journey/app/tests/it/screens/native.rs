@@ -10,9 +10,10 @@ use midlane::render::glam::{Vec2, vec2};
 
 use super::phone::Phone;
 use super::{take_turn, wait_until};
+use crate::commands::midlane;
 
 /// A process that ends with the test.
-struct Running(Child);
+pub(super) struct Running(pub(super) Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -22,14 +23,14 @@ impl Drop for Running {
 }
 
 /// A screen as large as the game's window, kept in a file.
-struct Xvfb {
+pub(super) struct Xvfb {
     _server: Running,
-    display: String,
+    pub(super) display: String,
     framebuffer: PathBuf,
 }
 
 impl Xvfb {
-    fn start() -> Self {
+    pub(super) fn start() -> Self {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
@@ -53,7 +54,7 @@ impl Xvfb {
         }
     }
 
-    fn xdotool(&self, args: &[&str]) -> bool {
+    pub(super) fn xdotool(&self, args: &[&str]) -> bool {
         Command::new("xdotool")
             .args(args)
             .env("DISPLAY", &self.display)
@@ -139,4 +140,20 @@ fn without_a_gpu_the_window_says_what_to_install() {
 fn without_a_display_the_window_says_so() {
     let output = play_in_a_window().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output();
     assert_fails_with(output.unwrap(), "no display was found");
+}
+
+#[test]
+fn with_neither_a_page_nor_a_display_play_says_so_and_serves_on() {
+    let (mut play, empty) = (midlane("play --port 0 --web-dir"), tempfile::tempdir().unwrap());
+    play.arg(empty.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let mut play = Running(play.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut said = BufReader::new(play.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.any(|line| line.contains("has no index.html")));
+    assert!(said.any(|line| line.contains("no display was found") && line.contains("goes on")));
+
+    let first = BufReader::new(play.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let url = first.strip_prefix("Play at ").unwrap();
+    assert!(
+        midlane(&format!("bot --server {url} --seconds 0.5")).output().unwrap().status.success()
+    );
 }
