@@ -13,7 +13,7 @@ use crate::{needs, notices, web};
 
 /// `build` is `release` or `debug`.
 pub(crate) fn run(build: &str) -> Result {
-    let site = web::build()?;
+    let site = web::build("journey")?;
     let features = needs::device_features();
     cargo("build")
         .args(["--locked", "--package", "journey", "--features", &features])

@@ -3,9 +3,10 @@
 use std::fs;
 
 use crate::needs::{install_npm_packages, npm};
+use crate::package;
 use crate::shell::{Error, Result, Run, cargo, root, status};
 use crate::toolchain::{WASM, cargo_for};
-use crate::{package, web};
+use crate::web::SITES;
 
 type Part = (&'static str, fn() -> Result);
 
@@ -17,7 +18,6 @@ const PARTS: [Part; 6] = [
     ("web", web),
     ("phones", phones),
 ];
-const WEB_CLIENTS: &[&str] = &[web::CLIENT, "minimal"];
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.
@@ -60,7 +60,7 @@ fn native() -> Result {
 
 /// Linting a client also lints every crate of ours that it is made of.
 fn web() -> Result {
-    let clients = WEB_CLIENTS.iter().flat_map(|package| ["--package", package]);
+    let clients = SITES.iter().flat_map(|site| ["--package", site.package]);
     cargo_for(WASM, "clippy")?.arg("--lib").args(clients).args(DENY_WARNINGS).run()
 }
 

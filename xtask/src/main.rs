@@ -17,13 +17,13 @@ mod web;
 
 use std::process::ExitCode;
 
-use shell::{Error, Result, Run, cargo, status, target_dir};
+use shell::{Error, Result, Run, cargo, target_dir};
 
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
 
   play [ARGS]            build Journey, then run `midlane play ARGS`
-  web                    build Journey's web client into target/web
+  web [journey|minimal]  build a web client, by default Journey's into target/web
   dist [--debug]         build an archive of `midlane` with the web client in it, into target/dist
   test [--all]           run all tests, naming those that lack a tool; with --all they fail
   test --only NEED       run only the tests that need, say, Chromium
@@ -40,7 +40,8 @@ fn main() -> ExitCode {
     let args: Vec<_> = args.iter().map(String::as_str).collect();
     let result = match args[..] {
         ["play", ref rest @ ..] => play(rest),
-        ["web"] => web::build().map(|site| status("Built", site.display())),
+        ["web"] => web::build("journey").map(drop),
+        ["web", game] => web::build(game).map(drop),
         ["dist"] => dist::run("release"),
         ["dist", "--debug"] => dist::run("debug"),
         ["test"] => test::run(test::Scope::Available),
@@ -63,7 +64,7 @@ fn main() -> ExitCode {
 }
 
 fn play(args: &[&str]) -> Result {
-    let site = web::build()?;
+    let site = web::build("journey")?;
     cargo("build")
         .args(["--release", "--package", "journey", "--features", &needs::device_features()])
         .run()?;

@@ -12,7 +12,7 @@ use crate::web;
 pub(crate) fn gather(host: &str, features: &str) -> Result<String> {
     let mut list = String::from("Midlane is built with these crates.\n\n");
     let mut crates = linked(host, &["--package", "journey", "--features", features])?;
-    crates.extend(linked(WASM, &["--package", web::CLIENT])?);
+    crates.extend(linked(WASM, &["--package", web::JOURNEY_CLIENT])?);
     let mut texts = BTreeMap::<String, BTreeSet<&str>>::new();
     for (name, (terms, folder)) in &crates {
         list += &format!("{name}: {terms}\n");

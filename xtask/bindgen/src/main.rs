@@ -1,4 +1,4 @@
-//! The last step of the command `web`, for Journey, without a native build of the whole engine.
+//! The last step of the command `web`, without a native build of the whole engine.
 //!
 //! It is apart from `xtask` so that only web builds pay for compiling wasm-bindgen.
 
