@@ -3,14 +3,21 @@
 use std::fs;
 
 use crate::needs::{install_npm_packages, npm};
+use crate::package;
 use crate::shell::{Error, Result, Run, cargo, root, status};
 use crate::toolchain::{WASM, cargo_for};
 use crate::web::SITES;
 
 type Part = (&'static str, fn() -> Result);
 
-const PARTS: [Part; 5] =
-    [("fmt", fmt), ("js", js), ("native", native), ("web", web), ("phones", phones)];
+const PARTS: [Part; 6] = [
+    ("fmt", fmt),
+    ("js", js),
+    ("package", package::check),
+    ("native", native),
+    ("web", web),
+    ("phones", phones),
+];
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.

@@ -103,7 +103,7 @@ pub(crate) fn install_npm_packages() -> Result {
 }
 
 pub(crate) fn npm() -> Command {
-    let mut npm = Command::new("npm");
+    let mut npm = Command::new(which("npm").unwrap_or("npm".into()));
     npm.current_dir(root().join(NPM_DIR));
     npm
 }

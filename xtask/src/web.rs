@@ -1,9 +1,13 @@
 //! Building a game's web client into a folder that its server can serve.
+//!
+//! A game's own command `web` does the same, but only after a native build of that game.
 
 use std::path::PathBuf;
 
-use crate::shell::{Error, Result, Run, cargo, root, target_dir};
+use crate::shell::{Error, Result, Run, cargo, root, status, target_dir};
 use crate::toolchain::{WASM, cargo_for};
+
+pub(crate) const JOURNEY_CLIENT: &str = "journey-client";
 
 pub(crate) struct Site {
     game: &'static str,
@@ -16,12 +20,7 @@ pub(crate) struct Site {
 }
 
 pub(crate) const SITES: [Site; 2] = [
-    Site {
-        game: "journey",
-        package: "journey-client",
-        page: "games/journey/client/web",
-        out: "web",
-    },
+    Site { game: "journey", package: JOURNEY_CLIENT, page: "games/journey/client/web", out: "web" },
     Site { game: "minimal", package: "minimal", page: "examples/minimal/web", out: "web-minimal" },
 ];
 
@@ -40,5 +39,6 @@ pub(crate) fn build(game: &str) -> Result<PathBuf> {
         .args(["--profile", "xtask", "--package", "xtask-bindgen", "--"])
         .args([&target_dir().join(module), &root().join(site.page), &out])
         .run()?;
+    status("Built", out.display());
     Ok(out)
 }
