@@ -9,8 +9,14 @@ use crate::web::SITES;
 
 type Part = (&'static str, fn() -> Result);
 
-const PARTS: [Part; 5] =
-    [("fmt", fmt), ("js", js), ("native", native), ("web", web), ("phones", phones)];
+const PARTS: [Part; 6] = [
+    ("fmt", fmt),
+    ("js", js),
+    ("native", native),
+    ("web", web),
+    ("phones", phones),
+    ("bevy", bevy),
+];
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.
@@ -66,6 +72,17 @@ fn phones() -> Result {
         cargo_for(target, "clippy")?
             .arg(format!("--config=target.{target}.{ring}.rustc-link-lib=[]"))
             .args(["--lib", "--package", "journey-phone"])
+            .args(DENY_WARNINGS)
+            .run()
+    })
+}
+
+/// The plugin and its example are workspaces of their own.
+fn bevy() -> Result {
+    ["crates/bevy/Cargo.toml", "examples/bevy/Cargo.toml"].into_iter().try_for_each(|manifest| {
+        cargo("fmt").args(["--check", "--manifest-path", manifest]).run()?;
+        cargo("clippy")
+            .args(["--all-targets", "--manifest-path", manifest])
             .args(DENY_WARNINGS)
             .run()
     })

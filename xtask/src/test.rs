@@ -35,6 +35,8 @@ pub(crate) fn run(scope: Scope) -> Result {
     } else {
         let verdict = gather(&["--"], &mut suites, |line| println!("{line}"));
         verdicts.push(("the tests that need nothing".to_owned(), verdict));
+        let verdict = cargo("test").args(["--manifest-path", "crates/bevy/Cargo.toml"]).run();
+        verdicts.push(("the Bevy plugin's tests".to_owned(), verdict));
     }
 
     let mut skipped = Vec::new();
