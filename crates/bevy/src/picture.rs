@@ -51,6 +51,7 @@ pub(crate) fn take<G: Game>(
     mut commands: Commands,
 ) {
     let visit = game.visit();
+    let may_stay = last.as_ref().is_some_and(|last| game.is_interrupted(last.visit));
     let drawn = game.online_mut().and_then(|online| {
         Some((visit?, online.tick()?, online.game().clone(), online.picture()?))
     });
@@ -64,7 +65,7 @@ pub(crate) fn take<G: Game>(
         (Some((visit, tick, game, world)), _) => {
             commands.insert_resource(Picture { world: world.snapshot(), game, tick, visit });
         }
-        (None, Some(last)) if !game.is_interrupted(last.visit) => {
+        (None, Some(_)) if !may_stay => {
             commands.remove_resource::<Picture<G>>();
         }
         (None, _) => {}

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use midlane::link::sim::Conditions;
 use midlane::math::Vec2;
 use midlane::sync::Model;
-use midlane::world::{Outcome, Team};
+use midlane::world::{Outcome, Seat, Team};
 use midlane_bevy::client::{Connection, Join, JoinError};
 use midlane_bevy::{Avatar, MatchStatus, Own};
 
@@ -86,6 +86,27 @@ fn mirrors_outlast_a_rejoin() {
     set_link(&mut player, Conditions::default());
     player.run_until_playing();
     assert_eq!(player.me(), me);
+}
+
+#[test]
+fn a_replay_is_shown_and_starting_it_anew_replaces_its_mirrors() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("yard.replay");
+    let mut player = Player::playing(Join::lan().bots().record(&file));
+    player.press(Act::Throw);
+    player.run_ticks(15);
+    player.game().leave();
+    let replay = Join::lan().replay(std::fs::read(file).unwrap());
+
+    player.start(replay.clone());
+    player.run_until(|player| player.has_picture() && player.picture().ball(Seat(0)).is_some());
+    let old = player.mirrors::<()>();
+    assert_eq!(player.mirrors::<With<Avatar>>().len(), 2);
+
+    player.start(replay);
+    player.0.update();
+    assert_eq!(player.mirrors::<With<Avatar>>().len(), 2);
+    assert!(old.into_iter().all(|mirror| !player.exists(mirror)));
 }
 
 #[test]

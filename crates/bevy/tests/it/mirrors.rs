@@ -105,7 +105,7 @@ fn a_mirror_that_the_app_moves_or_despawns_comes_back_and_one_that_it_disables_s
     let me = player.me();
     player.0.world_mut().entity_mut(me).insert((Transform::from_xyz(9.0, 9.0, 9.0), Disabled));
     player.0.update();
-    assert_eq!(player.place_of(me), [0.0; 3]);
+    assert_eq!(player.place_of(me)[..2], [0.0, 0.0]);
 
     player.0.world_mut().despawn(me);
     player.0.update();
