@@ -1,11 +1,18 @@
 use midlane::math::Vec2;
+use midlane::sync::Fate;
 use midlane_bevy::client::Join;
 
 use crate::player::{Player, acts_on, server, to};
 use crate::yard::Act;
 
+/// The authority carries a press that a slow frame has made late past the presses that follow it.
+fn sorted(mut acts: Vec<Act>) -> Vec<Act> {
+    acts.sort();
+    acts
+}
+
 #[test]
-fn presses_between_two_ticks_reach_the_server_once_each_and_in_order() {
+fn presses_between_two_ticks_are_played_in_order_and_reach_the_server_once_each() {
     let server = server();
     let mut player = Player::playing(to(&server));
     let acts = [Act::Wave, Act::Wave, Act::Throw];
@@ -18,7 +25,9 @@ fn presses_between_two_ticks_reach_the_server_once_each_and_in_order() {
     }
     player.run_until(|player| acts_on(&server, player.seat()).len() >= acts.len());
     player.run_ticks(5);
-    assert_eq!(acts_on(&server, player.seat()), acts);
+    let predicted = player.events().iter().filter(|news| news.fate == Fate::Predicted);
+    assert_eq!(predicted.map(|news| news.event).collect::<Vec<_>>(), acts);
+    assert_eq!(sorted(acts_on(&server, player.seat())), acts);
 }
 
 #[test]
@@ -41,6 +50,8 @@ fn of_too_many_presses_the_newest_sixteen_are_played() {
     (0..15).for_each(|_| player.press(Act::Wave));
     player.press(Act::Ring);
 
-    player.run_until(|player| player.picture().acts(player.seat()).contains(&Act::Ring));
-    assert_eq!(player.picture().acts(player.seat()), [&[Act::Wave; 15][..], &[Act::Ring]].concat());
+    let acts = |player: &Player| sorted(player.picture().acts(player.seat()));
+    player.run_until(|player| acts(player).contains(&Act::Ring));
+    player.run_ticks(30);
+    assert_eq!(acts(&player), [&[Act::Wave; 15][..], &[Act::Ring]].concat());
 }

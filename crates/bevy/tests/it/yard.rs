@@ -33,7 +33,7 @@ struct Walker {
 pub(crate) struct Referee(u8);
 
 /// Each is also the event that it emits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
 #[repr(u8)]
 pub(crate) enum Act {
     Rest,
