@@ -1,0 +1,57 @@
+//! The scores and the countdown.
+
+use midlane::client::Frame;
+use midlane::render::glam::vec2;
+use midlane::render::{Align, Color, Rect, Text};
+use midlane::world::Seat;
+
+use super::{GOLD, INK, SEATS};
+use crate::rules::{CrownGame, REIGN_TO_WIN_MS, Yard};
+
+pub(super) fn draw(yard: &Yard, frame: &mut Frame<CrownGame>) {
+    let area = frame.safe_area().shrunk(8.0);
+    let row = area.place(vec2(0.5, 0.0), vec2((area.width() - 160.0).min(560.0), 32.0));
+    for (seat, card) in (0..).map(Seat).zip(row.columns(SEATS.len(), 6.0)) {
+        draw_score(yard, seat, card, frame);
+    }
+    let left = frame.tick_length() * yard.countdown.ticks_left(frame.tick());
+    if !left.is_zero() {
+        let centre = area.centre();
+        let count = left.as_secs_f32().ceil().clamp(1.0, 3.0).to_string();
+        let keys = if frame.is_touch() { "" } else { "Arrows run, Space jumps, Down drops" };
+        for (line, y, size_pt) in [
+            (count.as_str(), -50.0, 72.0),
+            ("Wear the crown. Land on heads to knock it off.", 30.0, 22.0),
+            (keys, 60.0, 17.0),
+        ] {
+            frame.text(Text::new(line, centre + vec2(0.0, y), size_pt).bold().outline(INK));
+        }
+    }
+}
+
+fn draw_score(yard: &Yard, seat: Seat, card: Rect, frame: &mut Frame<CrownGame>) {
+    let entity = yard.entities.avatar(seat);
+    let Some(hopper) = yard.hoppers.get(entity) else { return };
+    let (color, default_name) = SEATS[usize::from(seat.0)];
+    let share = (hopper.reign_ms as f32 / REIGN_TO_WIN_MS as f32).min(1.0);
+    let mut inside = card.shrunk(4.0);
+    let mut bar = inside.cut_bottom(6.0);
+    frame.figure(card.figure().rounded(8.0).color(INK.alpha(0.85)));
+    frame.figure(bar.figure().rounded(3.0).color(Color::WHITE.alpha(0.15)));
+    frame
+        .figure(bar.cut_left(6.0 + (bar.width() - 6.0) * share).figure().rounded(3.0).color(color));
+    if entity == yard.wearer {
+        frame.figure(card.figure().rounded(8.0).stroke(2.0).color(GOLD));
+    }
+    let given = frame.online().and_then(|online| online.name(seat)).filter(|name| !name.is_empty());
+    let name =
+        if Some(seat) == frame.seat() { "You" } else { given.unwrap_or(default_name) }.to_owned();
+    frame.label(inside, &name, Align::Centre);
+}
+
+pub(super) fn draw_leave(frame: &mut Frame<CrownGame>) {
+    let corner = frame.safe_area().shrunk(8.0).place(vec2(1.0, 0.0), vec2(70.0, 32.0));
+    if frame.button(corner, "Leave") {
+        frame.leave();
+    }
+}

@@ -1,0 +1,4 @@
+//! Crown's tests, on the public API alone.
+
+mod peers;
+mod rules;
