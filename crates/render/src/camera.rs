@@ -9,6 +9,8 @@ pub struct Camera {
     /// The tangent of half the angle that the screen's shorter side spans.
     spread: f32,
     viewport: Vec2,
+    /// The width and height that a side view keeps on the screen.
+    side_view_m: Option<Vec2>,
 }
 
 impl Default for Camera {
@@ -20,7 +22,8 @@ impl Default for Camera {
 impl Camera {
     /// Looks from `eye` at `target`, which must not be straight above or below it.
     pub fn new(eye: Vec3, target: Vec3) -> Self {
-        Self { eye, target, spread: 0.0, viewport: Vec2::ONE }.field_of_view(32.0)
+        Self { eye, target, spread: 0.0, viewport: Vec2::ONE, side_view_m: None }
+            .field_of_view(32.0)
     }
 
     /// Looks steeply down on `target` from `distance_m` away, with +x to the right of the screen
@@ -29,10 +32,20 @@ impl Camera {
         Self::new(target + vec3(0.0, 0.79, 0.61) * distance_m, target)
     }
 
+    /// Looks at the plane z = 0 from the front, with +x to the right and +y up: for a 2D game. The
+    /// rectangle of `size_m` around `centre` just fits a screen of any shape.
+    ///
+    /// For this camera's conversions, and so for a window's controls, the *ground* is that plane,
+    /// and a point of it is (x, y).
+    pub fn side_on(centre: Vec2, size_m: Vec2) -> Self {
+        let side_view_m = Some(size_m.max(Vec2::splat(0.01)));
+        Self { side_view_m, ..Self::new(centre.extend(1.0), centre.extend(0.0)) }.fitted()
+    }
+
     /// Sets the angle that the screen's shorter side spans. Default 32°.
     #[must_use]
     pub fn field_of_view(self, degrees: f32) -> Self {
-        Self { spread: (degrees.to_radians() / 2.0).tan(), ..self }
+        Self { spread: (degrees.to_radians() / 2.0).tan(), ..self }.fitted()
     }
 
     /// Where a point of the world is on the screen, unless it is behind the camera.
@@ -50,13 +63,19 @@ impl Camera {
         let [right, up, forward] = self.axes();
         let slope = (screen / self.viewport * 2.0 - 1.0) * self.half_spread();
         let ray = forward + right * slope.x - up * slope.y;
+        if self.side_view_m.is_some() {
+            return (self.eye + ray * self.eye.z).xy();
+        }
         let reach = if ray.y < 0.0 { self.eye.y / -ray.y } else { f32::INFINITY };
         (self.eye + ray * reach.min(self.far())).xz()
     }
 
     /// Turns a push on the screen, such as a stick's, into the same push along the ground.
     pub fn along_ground(&self, push: Vec2) -> Vec2 {
-        self.axes()[0].xz().rotate(push)
+        match self.side_view_m {
+            Some(_) => vec2(push.x, -push.y),
+            None => self.axes()[0].xz().rotate(push),
+        }
     }
 
     /// The ground under the screen's corners, clockwise from the top left.
@@ -66,7 +85,15 @@ impl Camera {
     }
 
     pub(crate) fn with_viewport(self, viewport: Vec2) -> Self {
-        Self { viewport, ..self }
+        Self { viewport, ..self }.fitted()
+    }
+
+    /// The [footprint](Self::footprint), as points of the world.
+    pub(crate) fn corners(&self) -> [Vec3; 4] {
+        self.footprint().map(|at| match self.side_view_m {
+            Some(_) => at.extend(0.0),
+            None => vec3(at.x, 0.0, at.y),
+        })
     }
 
     /// Right, up and forward.
@@ -94,6 +121,14 @@ impl Camera {
             let aside = vec2(offset.dot(right), offset.dot(up)).abs();
             (aside - spread * offset.dot(forward)).cmple(slant * radius).all()
         }
+    }
+
+    /// Moves a side view back until all of its rectangle shows.
+    fn fitted(mut self) -> Self {
+        if let Some(size_m) = self.side_view_m {
+            self.eye.z = (size_m / 2.0 / self.half_spread()).max_element();
+        }
+        self
     }
 
     fn half_spread(&self) -> Vec2 {

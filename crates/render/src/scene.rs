@@ -221,7 +221,8 @@ impl Scene {
         self.decals.push(figure.into());
     }
 
-    /// Hangs a figure in the world, facing the camera, with its zero at `at`.
+    /// Hangs a figure in the world, facing the camera, with its zero at `at`. It is in metres, and
+    /// its y points down the screen.
     pub fn billboard(&mut self, at: Vec3, figure: impl Into<Sprite>) {
         self.billboards.push((at, figure.into()));
     }

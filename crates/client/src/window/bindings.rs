@@ -23,6 +23,14 @@ pub enum Key {
     Tab,
     /// The escape key, or a phone's back button.
     Escape,
+    /// The up arrow.
+    Up,
+    /// The down arrow.
+    Down,
+    /// The left arrow.
+    Left,
+    /// The right arrow.
+    Right,
     /// F1 to F12.
     Function(u8),
     /// A button of any gamepad.
@@ -48,6 +56,10 @@ impl Key {
             Enter | NumpadEnter => Some(Self::Enter),
             Tab => Some(Self::Tab),
             Escape | BrowserBack => Some(Self::Escape),
+            ArrowUp => Some(Self::Up),
+            ArrowDown => Some(Self::Down),
+            ArrowLeft => Some(Self::Left),
+            ArrowRight => Some(Self::Right),
             _ => {
                 let named = CODES.into_iter().zip(('A'..='Z').chain('0'..='9').map(Self::Char));
                 let mut all = named.chain(FUNCTIONS.into_iter().zip((1..).map(Self::Function)));
@@ -74,6 +86,10 @@ impl fmt::Display for Key {
             Self::Enter => f.pad("Enter"),
             Self::Tab => f.pad("Tab"),
             Self::Escape => f.pad("Esc"),
+            Self::Up => f.pad("Up"),
+            Self::Down => f.pad("Down"),
+            Self::Left => f.pad("Left"),
+            Self::Right => f.pad("Right"),
             Self::Function(number) => f.pad(&format!("F{number}")),
             Self::Pad(button) => f.pad(Pad::ALL[*button as usize].1),
             Self::Click => f.pad("Click"),
@@ -108,7 +124,8 @@ impl Bindings {
         Self { layout, keys: Vec::new() }
     }
 
-    /// Lets `key` press the layout's button of that number.
+    /// Lets `key` press the layout's button of that number. One of the stick's keys then no longer
+    /// pushes the stick.
     #[must_use]
     pub fn key(mut self, key: Key, button: usize) -> Self {
         self.keys.push((key, button));

@@ -44,8 +44,19 @@ impl<G: Game> Frame<'_, G> {
         self.figure(knob.color(Color::WHITE.alpha(0.8 * strength)));
     }
 
-    /// Draws the state of the connection unless all is well: a line while joining or rejoining, and
-    /// the cause with a button if that failed.
+    /// Draws the layout's buttons, each with its key unless the player uses fingers.
+    pub fn draw_buttons(&mut self) {
+        let controls = self.controls();
+        for (index, button) in controls.surface().buttons().enumerate() {
+            draw_button(self, &button);
+            if let Some(key) = controls.key_for(index).filter(|_| !controls.is_touch()) {
+                self.text(Text::new(&key.to_string(), flat(button.centre), 16.0).bold());
+            }
+        }
+    }
+
+    /// Draws the state of the connection unless all is well: a line while joining or rejoining, the
+    /// cause with a button if that failed, and a room's code, members and "Start" while it gathers.
     pub fn draw_connection(&mut self) {
         let Some(status) = self.connection() else { return };
         if matches!(status, Connection::Playing | Connection::Finished) {
@@ -80,13 +91,7 @@ impl<G: Game> Frame<'_, G> {
     /// Draws the controls, the state of the connection, and the result.
     pub fn draw_standard_overlay(&mut self) {
         self.draw_stick();
-        let controls = self.controls();
-        for (index, button) in controls.surface().buttons().enumerate() {
-            draw_button(self, &button);
-            if let Some(key) = controls.key_for(index).filter(|_| !controls.is_touch()) {
-                self.text(Text::new(&key.to_string(), flat(button.centre), 16.0).bold());
-            }
-        }
+        self.draw_buttons();
         self.draw_connection();
         if self.connection() == Some(Connection::Finished) {
             let (size, verdict) = (self.size(), self.has_won());

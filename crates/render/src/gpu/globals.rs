@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj, view};
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, vec3, vec4};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, vec4};
 
 use crate::{Color, Scene};
 
@@ -31,14 +31,14 @@ impl Globals {
         let to_sun = scene.light.direction.normalize_or(Vec3::Y);
         let to_light = view::look_to_mat4(Vec3::ZERO, -to_sun, to_sun.any_orthonormal_vector());
 
-        let ground = scene.camera.footprint();
-        let lit = ground.map(|corner| to_light.transform_point3(vec3(corner.x, 0.0, corner.y)));
+        let ground = scene.camera.corners();
+        let lit = ground.map(|corner| to_light.transform_point3(corner));
         let (low, width) = covering_square(lit.map(Vec3::xy), shadow_texels);
         let depth = -(lit[0].z + lit[2].z) / 2.0;
         let (high, near, far) = (low + width, depth - width, depth + width);
         let shadow = proj::directx::orthographic(low.x, high.x, low.y, high.y, near, far);
 
-        let (fog_low, fog_width) = covering_square(ground, FOG_TEXELS);
+        let (fog_low, fog_width) = covering_square(ground.map(Vec3::xz), FOG_TEXELS);
         let fogged = scene.fog != Color::CLEAR;
         Self {
             world_to_clip: scene.camera.view_projection(),

@@ -31,3 +31,16 @@ fn the_sky_has_a_finite_ground_point_and_what_is_behind_has_no_screen_point() {
     assert!(camera.footprint().iter().all(|corner| corner.is_finite()));
     assert_eq!(camera.project(vec3(0.0, 1.0, 20.0)), None);
 }
+
+#[test]
+fn a_side_view_just_fits_its_rectangle_and_takes_its_plane_for_the_ground() {
+    let side_on = Camera::side_on(vec2(1.0, 5.0), vec2(20.0, 10.0));
+    // The screen in pixels, and the rectangle's top left corner on it in points.
+    for (size_px, corner_pt) in [([1600, 400], vec2(200.0, 0.0)), ([800, 1600], vec2(0.0, 300.0))] {
+        for camera in [side_on, side_on.field_of_view(10.0)].map(|it| fitted(it, size_px)) {
+            assert!(camera.project(vec3(-9.0, 10.0, 0.0)).unwrap().abs_diff_eq(corner_pt, 0.01));
+            assert!(camera.ground_at(corner_pt).abs_diff_eq(vec2(-9.0, 10.0), 1e-3));
+            assert_eq!(camera.along_ground(vec2(0.6, -0.8)), vec2(0.6, 0.8));
+        }
+    }
+}

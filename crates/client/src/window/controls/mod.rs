@@ -121,7 +121,10 @@ pub struct Controls {
 impl Controls {
     /// The stick's push along the ground, at most one long.
     pub fn stick(&self) -> Vec2 {
-        let is_down = |code: &KeyCode| !self.is_typing && self.is_switch_down(Switch::Key(*code));
+        let is_down = |&code: &KeyCode| {
+            let switch = Switch::Key(code);
+            !self.is_typing && self.is_switch_down(switch) && self.button_for(switch).is_none()
+        };
         let keys = WALKING_KEYS.iter().filter(|(codes, _)| codes.iter().any(is_down));
         let keys: glam::Vec2 = keys.map(|(_, direction)| direction).sum();
         let thumb = self.surface.stick().map_or(Point::ZERO, |stick| stick.value);

@@ -26,6 +26,17 @@ fn a_thumb_and_a_key_give_the_same_stick() {
 }
 
 #[test]
+fn an_arrow_that_is_bound_presses_its_button_and_leaves_the_stick_alone() {
+    let mut controls = in_a_match();
+    controls.set_bindings(Bindings::default().key(Key::Up, 0));
+    for code in [KeyCode::ArrowUp, KeyCode::ArrowRight] {
+        controls.handle_switch(Switch::Key(code), true, NOW);
+    }
+    assert_eq!(controls.presses, [Press { button: 0, aim: Aim::Auto }]);
+    assert_eq!((controls.stick(), controls.is_down(Key::Right)), (Vec2::X, true));
+}
+
+#[test]
 fn a_click_between_two_ticks_fires_once_towards_the_cursor() {
     let mut controls = in_a_match();
     controls.handle_cursor(Point::new(600.0, 200.0), NOW);
