@@ -1,11 +1,11 @@
-//! The scores and the countdown.
+//! The scores, the countdown and the result.
 
 use midlane::client::Frame;
 use midlane::render::glam::vec2;
-use midlane::render::{Align, Color, Rect, Text};
-use midlane::world::Seat;
+use midlane::render::{Align, Color, Figure, Rect, Text};
+use midlane::world::{Outcome, Seat};
 
-use super::{GOLD, INK, SEATS};
+use super::{GOLD, INK, SEATS, color_of};
 use crate::rules::{CrownGame, REIGN_TO_WIN_MS, Yard};
 
 pub(super) fn draw(yard: &Yard, frame: &mut Frame<CrownGame>) {
@@ -32,7 +32,7 @@ pub(super) fn draw(yard: &Yard, frame: &mut Frame<CrownGame>) {
 fn draw_score(yard: &Yard, seat: Seat, card: Rect, frame: &mut Frame<CrownGame>) {
     let entity = yard.entities.avatar(seat);
     let Some(hopper) = yard.hoppers.get(entity) else { return };
-    let (color, default_name) = SEATS[usize::from(seat.0)];
+    let (color, name) = (color_of(seat), name_of(seat, frame));
     let share = (hopper.reign_ms as f32 / REIGN_TO_WIN_MS as f32).min(1.0);
     let mut inside = card.shrunk(4.0);
     let mut bar = inside.cut_bottom(6.0);
@@ -43,10 +43,31 @@ fn draw_score(yard: &Yard, seat: Seat, card: Rect, frame: &mut Frame<CrownGame>)
     if entity == yard.wearer {
         frame.figure(card.figure().rounded(8.0).stroke(2.0).color(GOLD));
     }
-    let given = frame.online().and_then(|online| online.name(seat)).filter(|name| !name.is_empty());
-    let name =
-        if Some(seat) == frame.seat() { "You" } else { given.unwrap_or(default_name) }.to_owned();
-    frame.label(inside, &name, Align::Centre);
+    let dot = inside.cut_left(18.0).centre();
+    frame.figure(Figure::circle(dot, 5.0).color(color));
+    frame.label(inside, &name, Align::Left);
+}
+
+pub(super) fn draw_result(frame: &mut Frame<CrownGame>) {
+    let Some(Outcome::Won(team)) = frame.outcome() else { return };
+    // Each seat is a team of its own.
+    let winner = Seat(team.0);
+    let verb = if Some(winner) == frame.seat() { "win" } else { "wins" };
+    let line = format!("{} {verb}!", name_of(winner, frame));
+    let screen = frame.screen();
+    frame.figure(screen.shrunk(-2.0).figure().color(INK.alpha(0.6)));
+    let text = Text::new(&line, screen.centre() - vec2(0.0, 40.0), 52.0);
+    frame.text(text.bold().color(color_of(winner)).outline(INK));
+    frame.draw_play_again("Play again", screen.centre() + vec2(0.0, 40.0));
+}
+
+fn name_of(seat: Seat, frame: &Frame<CrownGame>) -> String {
+    let given = frame.online().and_then(|online| online.name(seat));
+    match given.filter(|name| !name.is_empty()) {
+        _ if Some(seat) == frame.seat() => "You".into(),
+        Some(name) => name.into(),
+        None => SEATS[usize::from(seat.0) % SEATS.len()].1.into(),
+    }
 }
 
 pub(super) fn draw_leave(frame: &mut Frame<CrownGame>) {

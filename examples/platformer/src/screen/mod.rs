@@ -34,7 +34,6 @@ pub struct Screen {
     /// None during a match, so that it stops looking for games.
     menu: Option<Menu>,
     effects: Effects,
-    was_up: bool,
 }
 
 impl View<CrownGame> for Screen {
@@ -42,18 +41,17 @@ impl View<CrownGame> for Screen {
         let layout = Layout::new()
             .stick(Stick::fixed(Corner::BottomLeft, [90.0, 90.0], 48.0).floating([320.0, 260.0]))
             .button(Button::round(Corner::BottomRight, [80.0, 80.0], 48.0));
-        Bindings::new(layout).key(Key::Space, JUMP).key(Key::Pad(Pad::South), JUMP)
+        let keys = [Key::Space, Key::Up, Key::Char('W'), Key::Pad(Pad::South)];
+        keys.into_iter().fold(Bindings::new(layout), |bindings, key| bindings.key(key, JUMP))
     }
 
     fn input(&mut self, _: &Yard, _: Seat, controls: &mut Controls) -> Input {
         let stick = controls.stick();
-        let is_up = stick.y < fx!(-0.5) && !controls.is_touch();
-        let was_up = std::mem::replace(&mut self.was_up, is_up);
         Input {
             run: i8::from(stick.x > fx!(0.3)) - i8::from(stick.x < fx!(-0.3)),
-            down: stick.y > fx!(0.7),
-            jump: controls.poll_press().is_some() || (is_up && !was_up),
-            holds_jump: controls.held(JUMP).is_some() || is_up,
+            down: stick.y < fx!(-0.7),
+            jump: controls.poll_press().is_some(),
+            holds_jump: controls.held(JUMP).is_some(),
         }
     }
 
@@ -72,7 +70,12 @@ impl View<CrownGame> for Screen {
             return self.menu.get_or_insert_with(Menu::open).draw(frame);
         }
         self.menu = None;
-        frame.draw_standard_overlay();
+        if frame.is_touch() {
+            frame.draw_stick();
+            frame.draw_buttons();
+        }
+        frame.draw_connection();
+        hud::draw_result(frame);
         hud::draw_leave(frame);
     }
 }

@@ -13,10 +13,7 @@ const GRASS: Color = Color::hex(0x6cc551);
 const EARTH: Color = Color::hex(0x8a5a3c);
 
 pub(super) fn draw_level(scene: &mut Scene) {
-    let (centre, size) = (vec2(0.0, 6.5), vec2(25.0, 16.0));
-    let span = (size / scene.size()).max_element() * scene.size().min_element();
-    let distance = span / 2.0 / 16f32.to_radians().tan();
-    scene.set_camera(Camera::new(centre.extend(distance), centre.extend(0.0)));
+    scene.set_camera(Camera::side_on(vec2(0.0, 6.5), vec2(25.0, 16.0)));
     draw_landscape(scene);
     for ledge in &LEDGES[1..] {
         let (left, right) = (ledge.left.to_f32(), ledge.right.to_f32());
