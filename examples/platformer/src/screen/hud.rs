@@ -16,16 +16,23 @@ pub(super) fn draw(yard: &Yard, frame: &mut Frame<CrownGame>) {
     }
     let left = frame.tick_length() * yard.countdown.ticks_left(frame.tick());
     if !left.is_zero() {
-        let centre = area.centre();
-        let count = left.as_secs_f32().ceil().clamp(1.0, 3.0).to_string();
-        let keys = if frame.is_touch() { "" } else { "Arrows run, Space jumps, Down drops" };
-        for (line, y, size_pt) in [
-            (count.as_str(), -50.0, 72.0),
-            ("Wear the crown. Land on heads to knock it off.", 30.0, 22.0),
-            (keys, 60.0, 17.0),
-        ] {
-            frame.text(Text::new(line, centre + vec2(0.0, y), size_pt).bold().outline(INK));
-        }
+        draw_countdown(left.as_secs_f32(), frame);
+    }
+}
+
+fn draw_countdown(left_s: f32, frame: &mut Frame<CrownGame>) {
+    let mut card = Rect::around(frame.screen().centre(), vec2(380.0, 130.0));
+    frame.figure(card.figure().rounded(12.0).color(INK.alpha(0.85)));
+    // Whole ticks may come to a little over three seconds.
+    let count = left_s.ceil().min(3.0).to_string();
+    frame.text(Text::new(&count, card.cut_top(68.0).centre(), 52.0).bold().color(GOLD));
+    let keys = if frame.is_touch() {
+        "Hold the button to jump high"
+    } else {
+        "Arrows run, Space jumps, Down drops"
+    };
+    for line in ["Wear the crown. Land on heads to knock it off.", keys] {
+        frame.text(Text::new(line, card.cut_top(24.0).centre(), 16.0));
     }
 }
 

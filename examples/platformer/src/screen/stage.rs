@@ -126,13 +126,17 @@ fn draw_hopper(
 }
 
 fn draw_crown(scene: &mut Scene, base: Vec2) {
-    let halo = Figure::circle(vec2(0.0, -0.3), 0.6).blurred(0.4).color(GOLD.alpha(0.5));
-    let point =
-        |x: f32| Figure::arrow(vec2(x, -0.18), vec2(x * 1.5, -0.62), 0.3).color(GOLD.shade(0.9));
-    let band =
-        Figure::rect(vec2(0.0, -0.11), vec2(0.76, 0.22)).rounded(0.05).color(GOLD.shade(0.8));
-    let jewel = Figure::circle(vec2(0.0, -0.12), 0.07).color(Color::hex(0xd7263d));
-    hang(scene, base, [halo, point(-0.22), point(0.0), point(0.22), band, jewel]);
+    let halo = Figure::circle(vec2(0.0, -0.3), 0.7).blurred(0.35).color(Color::WHITE.alpha(0.7));
+    hang(scene, base, [halo]);
+    // The same shape twice, the first a little larger, for an outline.
+    for (rim, color) in [(0.06, INK), (0.0, GOLD)] {
+        let point = |x: f32| {
+            Figure::arrow(vec2(x, -0.2), vec2(x * 1.5, -0.62 - 3.0 * rim), 0.28 + 2.5 * rim)
+        };
+        let band = Figure::rect(vec2(0.0, -0.14), vec2(0.72, 0.24) + 2.0 * rim).rounded(0.05);
+        hang(scene, base, [point(-0.22), point(0.0), point(0.22), band].map(|it| it.color(color)));
+    }
+    hang(scene, base, [Figure::circle(vec2(0.0, -0.15), 0.08).color(Color::hex(0xd7263d))]);
 }
 
 /// Draws figures with their zero at a point of the level. Their own y points down.

@@ -204,7 +204,6 @@ fn bots_share_the_crown_and_finish_with_a_rollback_on_every_tick() {
         check.play_bots(180_000 / 16).unwrap();
         let yard = check.simulation().world();
         let reigns: Vec<_> = yard.hoppers.iter().map(|(_, hopper)| hopper.reign_ms).collect();
-        println!("{} {reigns:?}", check.simulation().tick());
         assert!(check.simulation().outcome().is_some(), "seed {seed}: {reigns:?}");
         assert!(reigns.iter().filter(|&&ms| ms > 0).count() >= 3, "seed {seed}: {reigns:?}");
     }
