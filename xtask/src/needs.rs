@@ -89,7 +89,7 @@ pub(crate) fn named_in(reason: &str) -> Vec<&'static Need> {
 
 fn prepare_browser() -> Result {
     install_npm_packages()?;
-    web::build("journey").map(drop)
+    ["journey", "minimal"].into_iter().try_for_each(|game| web::build(game).map(drop))
 }
 
 /// Installs what the browser tests import, unless the lock file has not changed since.

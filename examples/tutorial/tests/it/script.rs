@@ -8,7 +8,7 @@ use crate::terminal::Terminal;
 
 const PROMPT: &str = "$ cargo run -- ";
 /// The page of `examples/minimal`, which `cargo xtask test` builds. It stands for the reader's.
-const WEB_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/web-minimal");
+const WEB_DIR: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/../web-minimal");
 
 /// What a session needs.
 #[derive(Debug, PartialEq)]
