@@ -1,0 +1,5 @@
+//! Crown's tests, on the public API alone.
+
+mod peers;
+mod rules;
+mod screen;
