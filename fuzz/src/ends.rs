@@ -4,8 +4,9 @@ use std::{iter::from_fn, net::SocketAddr, time::Duration};
 
 use midlane_link::{Address, Channel, Client, ClientEvent, ConnectionId, Server, ServerEvent};
 use midlane_sync::{
-    Node, Party, Relay, Session,
-    mesh::{Mesh, MeshEvent, RoomCode},
+    Node, Party, Session,
+    internal::{MeshEvent, Relay},
+    mesh::{Mesh, RoomCode},
 };
 
 use crate::{
@@ -84,7 +85,7 @@ impl End for Listener {
                 ServerEvent::Message { channel, bytes, .. } => {
                     self.heard.push((channel, bytes.into()));
                 }
-                ServerEvent::Closed { .. } => {}
+                _ => {}
             }
         }
     }

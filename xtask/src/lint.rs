@@ -1,6 +1,7 @@
 //! Formatting and lints, of the code for every platform and in every language.
 
 use std::fs;
+use std::process::Command;
 
 use crate::needs::{install_npm_packages, npm};
 use crate::shell::{Error, Result, Run, cargo, root, status};
@@ -9,9 +10,15 @@ use crate::web::SITES;
 
 type Part = (&'static str, fn() -> Result);
 
-const PARTS: [Part; 5] =
-    [("fmt", fmt), ("js", js), ("native", native), ("web", web), ("phones", phones)];
-const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+const PARTS: [Part; 6] = [
+    ("fmt", fmt),
+    ("js", js),
+    ("native", native),
+    ("api", crate::api::check),
+    ("web", web),
+    ("phones", phones),
+];
+pub(crate) const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.
 pub(crate) fn run(names: &[&str]) -> Result {
@@ -32,7 +39,9 @@ pub(crate) fn run(names: &[&str]) -> Result {
 fn fmt() -> Result {
     let check =
         |manifest| cargo("fmt").args(["--all", "--check", "--manifest-path", manifest]).run();
-    ["Cargo.toml", "benches/Cargo.toml", "fuzz/Cargo.toml"].into_iter().try_for_each(check)
+    ["Cargo.toml", "benches/Cargo.toml", "fuzz/Cargo.toml", "xtask/api/Cargo.toml"]
+        .into_iter()
+        .try_for_each(check)
 }
 
 fn js() -> Result {
@@ -45,10 +54,14 @@ fn js() -> Result {
 }
 
 fn native() -> Result {
-    cargo("clippy")
-        .args(["--workspace", "--all-targets", "--all-features"])
-        .args(DENY_WARNINGS)
-        .run()
+    native_clippy("human").run()
+}
+
+pub(crate) fn native_clippy(message_format: &str) -> Command {
+    let mut clippy = cargo("clippy");
+    clippy.args(["--workspace", "--all-targets", "--all-features"]);
+    clippy.args(["--message-format", message_format]).args(DENY_WARNINGS);
+    clippy
 }
 
 /// Linting a client also lints every crate of ours that it is made of.

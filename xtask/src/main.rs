@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a build tool")]
 
+mod api;
 mod bench;
 mod fuzz;
 mod lint;
@@ -23,7 +24,8 @@ usage: cargo xtask COMMAND
   web [journey|minimal]  build a web client, by default Journey's into target/web
   test [--all]           run all tests, naming those that lack a tool; with --all they fail
   test --only NEED       run only the tests that need, say, Chromium
-  lint [PART...]         all or some of: fmt, native, web, phones, js
+  lint [PART...]         all or some of: fmt, native, api, web, phones, js
+  api                    record the public API in api/, to accept a change of it
   bench NAME [--json] [--case PREFIX]
                          run a benchmark beside its peers
   fuzz NAME [SECONDS|FILE]
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         ["test", "--all"] => test::run(test::Scope::All),
         ["test", "--only", need] => test::run(test::Scope::Only(need)),
         ["lint", ref parts @ ..] => lint::run(parts),
+        ["api"] => api::write(),
         ["bench", ref rest @ ..] => bench::run(rest),
         ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["cross", target, command, ref rest @ ..] => {

@@ -14,7 +14,7 @@ use midlane::{
     link::{Address, Claims, Issuer, SecretKey, Server},
     sync::{Node, RoomOptions, link_config},
 };
-use midlane_net::random_bytes;
+use midlane_net::internal::random_bytes;
 
 use crate::{
     player::Player,

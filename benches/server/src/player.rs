@@ -5,9 +5,9 @@ use std::time::Duration;
 use journey_rules::Journey;
 use midlane::{
     link::{Channel, Client, ClientEvent, SecretKey, Ticket},
-    sync::{link_config, plain::Ghost},
+    sync::{internal::Ghost, link_config},
 };
-use midlane_net::random_bytes;
+use midlane_net::internal::random_bytes;
 
 use crate::tape::Tape;
 

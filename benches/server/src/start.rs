@@ -8,7 +8,7 @@ use std::{
 use journey_rules::{Journey, Realm};
 use midlane::world::{
     Game, Setup, Simulation, Tick, World,
-    wire::{read_image, write_image},
+    internal::{read_image, write_image},
 };
 
 /// A match's setup, a tick, and the world after it.

@@ -10,7 +10,11 @@ use std::{
 
 use journey_rules::{Contest, Journey};
 use midlane::link::{MAX_DATAGRAM_BYTES, SecretKey, Ticket};
-use midlane_net::{Lobby, now, protocol::JoinRequest, random_bytes};
+use midlane_net::{
+    Lobby,
+    internal::{now, random_bytes},
+    protocol::JoinRequest,
+};
 
 use crate::{
     player::Player,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use harness::cpu_time;
 use journey_rules::Journey;
 use midlane::link::sim::Pipe;
-use midlane::sync::{RoomOptions, plain::Broadcast};
+use midlane::sync::{RoomOptions, internal::Broadcast};
 use midlane::world::{Seat, Simulation};
 
 use crate::{SEATS, replication::link};

@@ -16,7 +16,8 @@ const MOST_SEEDS: u64 = 64;
 pub fn measure(report: &mut Report) {
     let game = Arc::new(Journey::new());
     let link = Conditions::default().delay(Duration::from_millis(50));
-    for model in Model::ALL.into_iter().filter(|it| !matches!(it, Model::Async | Model::Naive)) {
+    for model in Model::ALL.iter().copied().filter(|it| !matches!(it, Model::Async | Model::Naive))
+    {
         let case = format!("rejoin-{model}");
         if !report.wants(&case) {
             continue;

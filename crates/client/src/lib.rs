@@ -40,7 +40,7 @@ pub use online::{Carrier, Connection, Join, JoinError, LanGame, LanGames, Online
 pub use settings::{Settings, SettingsError};
 #[cfg(feature = "window")]
 pub use sound::{Sound, SoundError, Speaker};
-#[cfg(all(feature = "window", target_arch = "wasm32"))]
+#[cfg(all(feature = "window", any(target_arch = "wasm32", doc)))]
 pub use window::play_page;
 #[cfg(feature = "window")]
 pub use window::{

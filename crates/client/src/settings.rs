@@ -143,7 +143,9 @@ mod store {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error.to_string()),
             Ok(length) if length > most => Err(format!("it is longer than {most} bytes")),
-            Ok(_) => midlane_content::decode(&bytes).map(Some).map_err(|error| error.to_string()),
+            Ok(_) => midlane_content::internal::decode(&bytes)
+                .map(Some)
+                .map_err(|error| error.to_string()),
         }
     }
 

@@ -32,6 +32,7 @@ pub struct Intent {
 /// One of a hero's buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, State)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum Slot {
     /// No button.
     #[default]

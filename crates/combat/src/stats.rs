@@ -39,7 +39,7 @@ pub enum Stat {
 
 impl Stat {
     /// Every stat, by its name in files.
-    pub const NAMED: &[(&str, Self)] = &[
+    pub(crate) const NAMED: &[(&str, Self)] = &[
         ("health", Self::Health),
         ("mana", Self::Mana),
         ("attack", Self::Attack),

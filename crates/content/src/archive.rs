@@ -13,6 +13,7 @@ const WITHHELD: u32 = u32::MAX;
 impl Files {
     /// All of them, compressed, for a bundle, a replay or a message. It names no format: whatever
     /// holds it does.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut plain = vec![self.origin.is_some().into()];
         plain.extend(self.origin.unwrap_or(0).to_le_bytes());
@@ -26,8 +27,9 @@ impl Files {
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let most = 9 + Self::MOST * 8 + Self::MOST_BYTES;
+        let most = 9 + Self::MAX_FILES * 8 + Self::MAX_BYTES;
         let damaged = || Error::new("its files are damaged");
         let plain =
             decompress_to_vec_with_limit(bytes, most).map_err(|error| match error.status {
@@ -36,7 +38,7 @@ impl Files {
             })?;
         let files = read(&plain).ok_or_else(damaged)?;
         let size = plain.len() - 9 - 8 * files.bodies.len();
-        let fits = files.bodies.len() <= Self::MOST && size <= Self::MOST_BYTES;
+        let fits = files.bodies.len() <= Self::MAX_FILES && size <= Self::MAX_BYTES;
         if fits { Ok(files) } else { Err(Self::too_much()) }
     }
 }
@@ -47,7 +49,7 @@ fn read(plain: &[u8]) -> Option<Files> {
     let (origin, mut rest) = rest.split_first_chunk()?;
     let mut files = Files::new();
     files.origin = (has_origin != 0).then(|| u64::from_le_bytes(*origin));
-    while !rest.is_empty() && files.bodies.len() <= Files::MOST {
+    while !rest.is_empty() && files.bodies.len() <= Files::MAX_FILES {
         let (path, body) = (str::from_utf8(part(&mut rest)??).ok()?, part(&mut rest)?);
         files.bodies.insert(path.into(), body.map(Into::into)).is_none().then_some(())?;
     }

@@ -20,11 +20,12 @@ pub struct Files {
 
 impl Files {
     /// The most files in a game's content.
-    pub const MOST: usize = 4096;
+    pub const MAX_FILES: usize = 4096;
     /// The most bytes in all their paths and contents: 15 MiB.
-    pub const MOST_BYTES: usize = 15 << 20;
+    pub const MAX_BYTES: usize = 15 << 20;
 
     /// The extensions of models and their parts, which are kept as they are. All else is text.
+    #[doc(hidden)]
     pub const BINARY: &[&str] = &["glb", "bin", "png", "jpg", "jpeg", "gltf"];
 
     /// No files.
@@ -43,7 +44,7 @@ impl Files {
         let sizes = others.map(|(path, body)| path.len() + body.as_deref().map_or(0, <[u8]>::len));
         let (count, size) =
             sizes.fold((1, path.len() + body.len()), |(n, sum), size| (n + 1, sum + size));
-        if count > Self::MOST || size > Self::MOST_BYTES {
+        if count > Self::MAX_FILES || size > Self::MAX_BYTES {
             return Err(Self::too_much().in_file(path));
         }
         self.bodies.insert(path, Some(body.into()));
@@ -52,7 +53,7 @@ impl Files {
     }
 
     pub(crate) fn too_much() -> Error {
-        let (files, bytes) = (Self::MOST, Self::MOST_BYTES);
+        let (files, bytes) = (Self::MAX_FILES, Self::MAX_BYTES);
         Error::new(format_args!("content has at most {files} files and {bytes} bytes in all"))
     }
 

@@ -42,11 +42,16 @@ mod thing;
 mod write;
 
 pub use bundle::{Bundle, BundleKey, BundleName, Publisher, PublisherKey};
-pub use document::{MOST_BYTES, hash, read};
+pub use document::{hash, read};
 pub use error::{Error, Errors};
 pub use files::Files;
 pub use legend::{Legend, PropertyKind, ThingKind};
 pub use map::{Gate, Lane, Map};
 pub use polygon::Polygon;
-pub use text::decode;
 pub use thing::{Property, Thing};
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{document::MOST_BYTES, text::decode};
+}

@@ -17,7 +17,7 @@ pub struct Polygon {
 
 impl Polygon {
     /// The most corners.
-    pub const MOST_POINTS: usize = 1024;
+    pub const MAX_POINTS: usize = 1024;
 
     /// Checks `points`. A last one that repeats the first, as drawing tools write it, is dropped.
     pub fn new(mut points: Vec<Vec2>) -> Result<Self, Error> {
@@ -86,7 +86,7 @@ impl Polygon {
 
 /// Checks the points of an outline or a route, of which there must be `fewest`.
 pub(crate) fn check_line(points: &[Vec2], fewest: usize) -> Result<(), Error> {
-    let (count, most) = (points.len(), Polygon::MOST_POINTS);
+    let (count, most) = (points.len(), Polygon::MAX_POINTS);
     if !(fewest..=most).contains(&count) {
         return Err(Error::new(format_args!("it needs {fewest} to {most} points, not {count}")));
     }

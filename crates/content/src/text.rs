@@ -1,6 +1,6 @@
 //! Text as editors really save it.
 
-use crate::{Error, MOST_BYTES};
+use crate::{Error, document::MOST_BYTES};
 
 /// Reads UTF-8, or UTF-16 with a byte order mark, and ends every line with `\n` alone.
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {

@@ -1,6 +1,7 @@
 //! The derives of Midlane's world. They are documented with the traits that they implement,
 //! `State`, `Variants` and `World` in `midlane::world`.
-
+//!
+#![doc = include_str!("example.md")]
 #![forbid(unsafe_code)]
 
 mod advice;

@@ -4,6 +4,7 @@ use core::fmt;
 
 /// How a message is delivered. Channels are independent: a loss on one never holds up another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Channel {
     /// At most once, in any order, within one datagram. A message that cannot leave within 100 ms
     /// is dropped.

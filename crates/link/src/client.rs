@@ -21,6 +21,7 @@ const REQUEST_GAP: Duration = Duration::from_millis(100);
 
 /// Something that happened to a [`Client`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ClientEvent<'a> {
     /// The handshake has finished, and messages can be sent.
     Connected,

@@ -94,6 +94,7 @@ impl Config {
     /// How much of a large message leaves at once after a quiet second, like TCP's first window. It
     /// saves round trips, and delays all else on a thin link. Default: none.
     #[must_use]
+    #[doc(hidden)]
     pub fn burst_bytes(mut self, bytes: usize) -> Self {
         self.burst_bytes = bytes;
         self
@@ -102,6 +103,7 @@ impl Config {
     /// Whether a server has a client prove its address before they exchange keys. Turning it off
     /// saves a round trip, where a relay or a local network vouches for addresses. Default: on.
     #[must_use]
+    #[doc(hidden)]
     pub fn prove_addresses(mut self, proves: bool) -> Self {
         self.proves_addresses = proves;
         self

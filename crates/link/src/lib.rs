@@ -68,10 +68,15 @@ pub use address::Address;
 pub use channel::Channel;
 pub use client::{Client, ClientEvent};
 pub use config::{Config, Identity};
-pub use entropy::Seeds;
 pub use error::{CloseReason, ParseError, Refusal, SendError};
 pub use keys::{IssuerKey, PublicKey, SecretKey};
 pub use limits::MAX_DATAGRAM_BYTES;
 pub use server::{ConnectionId, Server, ServerEvent};
 pub use stats::{DropCause, Drops, Progress, Stats, Traffic};
 pub use ticket::{Claims, Issuer, Ticket};
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::entropy::Seeds;
+}

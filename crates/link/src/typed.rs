@@ -84,6 +84,7 @@ pub struct CallId(u64);
 pub struct Caller(u64);
 
 /// What a message turned out to be.
+#[non_exhaustive]
 pub enum Incoming<P: Protocol> {
     /// A message that expects no answer.
     Message(P::Message),

@@ -36,6 +36,7 @@ pub enum ParseFxError {
 
 impl ParseFxError {
     /// The error in words.
+    #[doc(hidden)]
     pub const fn message(self) -> &'static str {
         match self {
             Self::Malformed => "expected a decimal number, such as 12, -0.5 or 2.5e-3",

@@ -22,7 +22,8 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `combat` | `combat`, which is pure too: abilities, status effects, vision, and heroes as scripts |
-//! | `client` | `client` and `render`: a window or a page, its controls, and joining a server |
+//! | `online` | `client`, with no window: joining a server or a room, for a bot or another engine |
+//! | `client` | to that, a window or a page and its controls; and `render` |
 //! | `sound`, `gamepad` | to a native `client`: those devices; on Linux they need ALSA's and udev's headers |
 //! | `server` | `server`: the lobby and the match loop |
 //! | `tools` | `tools`: a command line with `play`, `serve`, `bot`, `lab` and `nav` |
@@ -33,6 +34,9 @@
 //! | `mongodb` | to `server`: MongoDB as its store, and so clusters |
 //! | `agones` | to `server`: running under Agones; building it needs `protoc` |
 //! | `tls` | to a native `client`: lobbies behind `https` |
+//!
+//! All that these docs show keeps working in later releases. What is hidden from them, such as the
+//! modules named `internal`, is the engine's own, and may change in any.
 
 #![forbid(unsafe_code)]
 
@@ -41,14 +45,16 @@ pub use {
     midlane_sync as sync, midlane_touch as touch, midlane_world as world,
 };
 
+#[cfg(feature = "online")]
+pub use midlane_client as client;
 #[cfg(feature = "combat")]
 pub use midlane_combat as combat;
+#[cfg(feature = "client")]
+pub use midlane_render as render;
 #[cfg(feature = "server")]
 pub use midlane_server as server;
 #[cfg(feature = "tools")]
 pub use midlane_tools as tools;
-#[cfg(feature = "client")]
-pub use {midlane_client as client, midlane_render as render};
 
 #[doc(hidden)]
 pub use midlane_world::__derive;

@@ -63,6 +63,11 @@ pub use mesh::{Link, Mesh, MeshBuilder, Polygon};
 pub use obstacle::Obstacle;
 pub use outline::Outline;
 pub use path::{Path, Search, Waypoint};
-pub use picture::Picture;
 pub use place::Place;
 pub use ray::Ray;
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::picture::Picture;
+}

@@ -22,7 +22,8 @@ impl Carrier {
     pub const ALL: &[Self] = &[Self::Udp, Self::WebRtc, Self::WebSocket];
 
     /// This platform's carrier that runs over UDP.
-    pub const DIRECT: Self = if cfg!(target_arch = "wasm32") { Self::WebRtc } else { Self::Udp };
+    pub(crate) const DIRECT: Self =
+        if cfg!(target_arch = "wasm32") { Self::WebRtc } else { Self::Udp };
 
     /// Whether a client on this platform can use it.
     pub fn is_available(self) -> bool {

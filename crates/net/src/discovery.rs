@@ -32,6 +32,7 @@ fn clean(text: &str) -> String {
 
 impl LanGame {
     /// A room of `game` at `address`, whose IP may be unspecified. Anyone who sees it can join it.
+    #[doc(hidden)]
     pub fn new(game: &str, code: &str, address: SocketAddr) -> Self {
         let (game, code, (name, model)) = (clean(game), clean(code), Default::default());
         let (has_started, has_relay) = (false, false);
@@ -40,30 +41,35 @@ impl LanGame {
 
     /// Shows only the public part of the code, so that people have to be told the rest.
     #[must_use]
+    #[doc(hidden)]
     pub fn locked(self) -> Self {
         Self { code: self.id().into(), ..self }
     }
 
     /// Sets its [name](Self::name).
     #[must_use]
+    #[doc(hidden)]
     pub fn named(self, name: &str) -> Self {
         Self { name: clean(name), ..self }
     }
 
     /// Sets its [players](Self::players) and [seats](Self::seats).
     #[must_use]
+    #[doc(hidden)]
     pub fn holding(self, players: u8, seats: u8) -> Self {
         Self { players, seats, ..self }
     }
 
     /// Sets its [model](Self::model), and whether it [has started](Self::has_started).
     #[must_use]
+    #[doc(hidden)]
     pub fn playing(self, model: &str, has_started: bool) -> Self {
         Self { model: clean(model), has_started, ..self }
     }
 
     /// Sets whether it [has a relay](Self::has_relay).
     #[must_use]
+    #[doc(hidden)]
     pub fn through_relay(self, has_relay: bool) -> Self {
         Self { has_relay, ..self }
     }

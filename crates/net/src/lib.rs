@@ -1,20 +1,17 @@
-//! UDP, WebRTC and WebSocket carriers for Midlane.
-//!
-//! They move opaque datagrams, and may lose them: security and reliability are the link's. A client
-//! asks a [`Lobby`] for a ticket, and sends through a [`Route`], which picks the carrier. A server
-//! takes all three carriers through one `hub::Hub` (feature `hub`). A member of a room
-//! sends through a [`PeerSocket`], and finds rooms near it with [`LanGames`].
+//! Midlane's sockets: calls to a server's [`Lobby`], and the [`LanGames`] nearby.
 //!
 //! ```no_run
-//! use midlane_net::{Lobby, Route, now};
-//!
-//! let lobby = Lobby::new("http://127.0.0.1:7777")?;
-//! let mut route = Route::open(&lobby, "127.0.0.1:7777".parse()?, None);
-//! // Each frame:
-//! route.receive(now(), |datagram| println!("{} bytes came", datagram.len()));
-//! route.send(b"a datagram of the link's");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let lobby = midlane_net::Lobby::new("http://127.0.0.1:7777")?;
+//! let account = lobby.create_guest("Wukong").wait()?; // In a frame loop, `poll` instead.
+//! for record in lobby.with_token(account.token).history(None).wait()? {
+//!     println!("{}: {:?}", record.mode, record.state);
+//! }
+//! # Ok::<(), midlane_net::JoinError>(())
 //! ```
+//!
+//! It also holds the UDP, WebRTC and WebSocket [`Carrier`]s, which the client and the server drive.
+//! They move opaque datagrams, and may lose them: security and reliability are the link's. A game
+//! finds all that it needs of this crate in `midlane::client`.
 
 #![deny(unsafe_code)]
 #![allow(
@@ -27,7 +24,7 @@ mod carrier;
 mod discovery;
 mod error;
 #[cfg(all(feature = "hub", not(target_arch = "wasm32")))]
-pub mod hub;
+mod hub;
 mod lobby;
 mod peer_socket;
 #[cfg_attr(target_arch = "wasm32", path = "web/mod.rs")]
@@ -37,9 +34,20 @@ pub mod protocol;
 mod route;
 
 pub use carrier::Carrier;
-pub use discovery::{Advert, LanGame, LanGames};
+pub use discovery::{LanGame, LanGames};
 pub use error::JoinError;
-pub use lobby::{Lobby, Pending, PendingJoin};
-pub use peer_socket::PeerSocket;
-pub use platform::{now, random_bytes};
-pub use route::Route;
+pub use lobby::{Lobby, Pending};
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(all(feature = "hub", not(target_arch = "wasm32")))]
+    pub use crate::hub::*;
+    pub use crate::{
+        discovery::Advert,
+        peer_socket::PeerSocket,
+        platform::{now, random_bytes},
+        protocol::internal::*,
+        route::Route,
+    };
+}

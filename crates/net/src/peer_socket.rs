@@ -7,7 +7,7 @@ use std::{fmt, io};
 use midlane_link::Address;
 
 use crate::platform::shared::Socket;
-use crate::{Carrier, Lobby, Route};
+use crate::{Carrier, Lobby, internal::Route};
 
 /// One UDP socket for every member of a room and for its relay, as punching a hole requires.
 ///

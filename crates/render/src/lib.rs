@@ -61,7 +61,7 @@ pub use image::{AssetError, Image};
 pub use mesh::Mesh;
 pub use model::{Clip, Model, Pose, Skeleton};
 pub use particles::{Burst, Particles};
-pub use profile::{Profile, Profiler, Span};
+pub use profile::Span;
 pub use rect::Rect;
 pub use renderer::{FrameStats, Quality, RenderError, Renderer};
 pub use scene::{Light, Placed, Scene};
@@ -69,3 +69,9 @@ pub use solid::Solid;
 pub use sprite::{Sprite, Vertex2d};
 pub use text::{Align, Text};
 pub use texture::Texture;
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::profile::{Profile, Profiler};
+}

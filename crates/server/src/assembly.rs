@@ -8,7 +8,7 @@ use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use midlane_link::IssuerKey;
-use midlane_net::hub::Hub;
+use midlane_net::internal::Hub;
 use midlane_world::Setup;
 use tempfile::TempDir;
 

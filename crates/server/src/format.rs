@@ -1,8 +1,8 @@
 //! A mode as a server plays it: its seats, its teams and its record.
 
 use midlane_content::Error;
+use midlane_net::internal::random_bytes;
 use midlane_net::protocol::{MatchKind, MatchRecord, Member, SeatRecord};
-use midlane_net::random_bytes;
 use midlane_world::{Mode, ModeKind, Seat, Setup};
 
 use crate::catalog::Edition;

@@ -42,7 +42,7 @@ mod health;
 mod host;
 mod http;
 mod ledger;
-pub mod limits;
+mod limits;
 mod lobby;
 mod metrics;
 mod records;
@@ -63,6 +63,12 @@ pub use builder::{Role, ServerBuilder};
 pub use error::ServerError;
 pub use relay::{RelayBuilder, RelayServer};
 pub use server::Server;
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::limits::*;
+}
 
 /// The port, TCP and UDP alike, that a server takes unless it is told another.
 pub const DEFAULT_PORT: u16 = 7777;

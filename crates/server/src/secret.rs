@@ -1,7 +1,7 @@
 //! The cluster's one secret, and what is made of it.
 
 use midlane_link::Issuer;
-use midlane_net::random_bytes;
+use midlane_net::internal::random_bytes;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midlane_content::{Bundle, PublisherKey};
-use midlane_net::random_bytes;
+use midlane_net::internal::random_bytes;
 use midlane_sync::Revision;
 use midlane_world::Game;
 use tokio::sync::mpsc;

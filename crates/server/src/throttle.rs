@@ -10,7 +10,7 @@ use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use midlane_net::now;
+use midlane_net::internal::now;
 
 use crate::http::{Caller, Refused};
 use crate::limits::{REQUEST_BURST, THROTTLED_ADDRESSES};

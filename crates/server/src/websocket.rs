@@ -4,7 +4,7 @@ use axum::body::Bytes;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use midlane_link::MAX_DATAGRAM_BYTES;
-use midlane_net::hub::{Door, DoorError, Stream};
+use midlane_net::internal::{Door, DoorError, Stream};
 use tokio::sync::mpsc::{self, Receiver};
 use tokio::time::{Instant, sleep_until, timeout_at};
 

@@ -4,7 +4,7 @@
 
 use std::process::ExitCode;
 
-use midlane_sweep::{CountingAllocator, Maze};
+use midlane_sweep::{CountingAllocator, internal::Maze};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;

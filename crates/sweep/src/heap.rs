@@ -14,6 +14,7 @@ pub struct CountingAllocator;
 
 impl CountingAllocator {
     /// Whether this program's allocations are counted.
+    #[doc(hidden)]
     pub fn is_installed() -> bool {
         let before = held_bytes();
         let _probe = core::hint::black_box(Box::new(0_u8));

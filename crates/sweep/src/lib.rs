@@ -37,9 +37,14 @@ pub use self::{
     examiner::Invariant,
     failure::{Failure, Promise},
     heap::CountingAllocator,
-    maze::{Flaw, Maze},
 };
-use self::{examiner::Outsider, scenario::Scenario};
+use self::{examiner::Outsider, maze::Maze, scenario::Scenario};
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::maze::{Flaw, Maze};
+}
 
 /// Plays seeds, on any number of threads. One that ends in 9 plays the given game, and the rest a
 /// small one, whose inputs and secrets the checks can follow.

@@ -24,7 +24,7 @@ pub(crate) struct Scenario {
     pub(crate) has_relay: bool,
     /// Whether the storms are followed by minutes of calm, in which a slow leak shows.
     pub(crate) is_long: bool,
-    /// Whether [`Flaw::LateHealing`](crate::Flaw::LateHealing) has been planted.
+    /// Whether [`Flaw::LateHealing`](crate::maze::Flaw::LateHealing) has been planted.
     pub(crate) heals_late: bool,
     /// Every link when it is well.
     rtt: Duration,

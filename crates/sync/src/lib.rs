@@ -49,18 +49,30 @@ use core::time::Duration;
 use midlane_link::{Config, Identity};
 use midlane_world::{Game, schema_hash};
 
-pub use insight::Insight;
 pub use lab::{Lab, Plan, Player};
 pub use model::{Model, UnknownModel, Unplayable};
 pub use node::{Node, Room, RoomTaken};
 pub use options::{LateInput, Motion, RoomOptions, SessionOptions};
 pub use peer::{Divergence, Party};
-pub use relay::{Relay, RelayCounts, RelayOptions};
+pub use relay::{RelayCounts, RelayOptions};
 pub use replica::{EventId, Fate, Notice};
 pub use revision::Revision;
 pub use session::Session;
-pub use stats::{Histogram, InputCounts, Stats};
+pub use stats::{Histogram, Stats};
 pub use status::{Disconnect, Status};
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        authority::{Authority, Broadcast, Outlet, Peer},
+        insight::Insight,
+        mesh::event::MeshEvent,
+        relay::Relay,
+        replica::ghost::Ghost,
+        stats::InputCounts,
+    };
+}
 
 /// The link's settings for both ends of a match of `game`.
 ///
@@ -69,11 +81,4 @@ pub use status::{Disconnect, Status};
 pub fn link_config<G: Game>(game: &G) -> Config {
     let identity = Identity { schema: schema_hash::<G>(), content: game.content_hash() };
     Config::new(identity).idle_timeout(Duration::from_secs(90))
-}
-
-/// The server without its link, for tests and benchmarks. No promise of stability covers this.
-#[doc(hidden)]
-pub mod plain {
-    pub use crate::authority::{Authority, Broadcast, Outlet, Peer};
-    pub use crate::replica::ghost::Ghost;
 }

@@ -5,7 +5,7 @@
 
 use midlane_world::{
     Outcome, Seat, Setup, Team, Tick,
-    wire::{BitReader, BitWriter, Malformed},
+    internal::{BitReader, BitWriter, Malformed},
 };
 
 /// How many snapshots both ends keep, so one more than the greatest age of a baseline.

@@ -31,7 +31,7 @@ pub enum Model {
 
 /// A name that is no [`Model`]'s.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown sync model {0:?}; choose one of {all}", all = Model::ALL.map(Model::name).join(", "))]
+#[error("unknown sync model {0:?}; choose one of {all}", all = Model::ALL.iter().map(|model| model.name()).collect::<Vec<_>>().join(", "))]
 pub struct UnknownModel(String);
 
 /// Why a game cannot be played under a [`Model`].
@@ -65,7 +65,7 @@ pub enum Unplayable {
 
 impl Model {
     /// Every model.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: &[Self] = &[
         Self::Dedicated,
         Self::Host,
         Self::RelayedHost,
@@ -136,7 +136,7 @@ impl FromStr for Model {
 
     fn from_str(name: &str) -> Result<Self, UnknownModel> {
         let found =
-            Self::ALL.into_iter().find(|each| each.name().eq_ignore_ascii_case(name.trim()));
+            Self::ALL.iter().copied().find(|each| each.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| UnknownModel(name.into()))
     }
 }

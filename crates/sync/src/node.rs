@@ -11,8 +11,9 @@ use midlane_link::{Address, Channel, Claims, ConnectionId, Server, ServerEvent};
 use midlane_world::{Game, Outcome, Seat, Setup, Simulation};
 
 use crate::{
-    Disconnect, InputCounts, Revision, RoomOptions,
+    Disconnect, Revision, RoomOptions,
     authority::{Authority, Peer},
+    internal::InputCounts,
 };
 
 /// The most ended matches that wait to be polled. Past it the oldest go.
@@ -122,11 +123,13 @@ impl<G: Game> Node<G> {
 
     /// From now on a panic in a running match ends that match only: it is [polled as
     /// finished](Self::poll_finished), with no outcome. This needs a build whose panics unwind.
+    #[doc(hidden)]
     pub fn contain_panics(&mut self) {
         self.panics.are_contained = true;
     }
 
     /// How many matches have ended that way.
+    #[doc(hidden)]
     pub fn panicked_rooms(&self) -> u64 {
         self.panics.count
     }
@@ -144,6 +147,7 @@ impl<G: Game> Node<G> {
 
     /// Goes on with a match from where `state` stands. Its clients must have its content, which
     /// need not be the node's.
+    #[doc(hidden)]
     pub fn resume(
         &mut self,
         now: Duration,
@@ -197,6 +201,7 @@ impl<G: Game> Node<G> {
 
     /// As [`advance`](Self::advance), for only the room that has waited longest. It gives the times
     /// at which that room's ticks were due, or none if no room's was.
+    #[doc(hidden)]
     pub fn advance_one(
         &mut self,
         now: Duration,
@@ -250,11 +255,13 @@ impl<G: Game> Node<G> {
     }
 
     /// Where each client in a room is reached.
+    #[doc(hidden)]
     pub fn addresses(&self) -> impl Iterator<Item = Address> {
         self.members.iter().flatten().filter_map(|member| self.link.address(member.id))
     }
 
     /// How many inputs its matches have needed, and missed, since it started.
+    #[doc(hidden)]
     pub fn input_counts(&self) -> InputCounts {
         self.rooms.values().fold(self.past_inputs, |sum, room| sum + room.0.input_counts())
     }
@@ -296,6 +303,7 @@ impl<G: Game> Node<G> {
                         room.0.leave(id.index());
                     }
                 }
+                _ => {}
             }
         }
     }

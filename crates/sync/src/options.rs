@@ -20,7 +20,7 @@ pub struct RoomOptions {
     /// How long a player may be silent before a bot plays the seat for them. Default: 3 s.
     pub bot_after: Duration,
     /// The furthest back that a hit test may look, however slow the link. Default: 400 ms.
-    pub most_view_delay: Duration,
+    pub max_view_delay: Duration,
     /// How far behind the match spectators watch, or none to admit no spectators. They are served
     /// by a second simulation, which doubles the cost of a tick. Default: none.
     pub spectator_delay: Option<Duration>,
@@ -36,7 +36,7 @@ impl Default for RoomOptions {
             late_input: LateInput::Carry,
             hold_input: Duration::from_millis(250),
             bot_after: Duration::from_secs(3),
-            most_view_delay: Duration::from_millis(400),
+            max_view_delay: Duration::from_millis(400),
             spectator_delay: None,
             record: false,
         }
@@ -76,7 +76,7 @@ pub struct SessionOptions {
     /// How the entities that this client does not predict are moved. Default: interpolated.
     pub others: Motion,
     /// How long an interpolated entity goes on moving when snapshots fail. Default: 100 ms.
-    pub most_extrapolation: Duration,
+    pub max_extrapolation: Duration,
     /// The time in which what is left of a correction shrinks to about a third. Default: 80 ms.
     pub smoothing: Duration,
     /// A move or a correction longer than this is drawn as a jump. Default: 6 m.
@@ -88,7 +88,7 @@ impl Default for SessionOptions {
         Self {
             dilation_percent: 5,
             others: Motion::Interpolate,
-            most_extrapolation: Duration::from_millis(100),
+            max_extrapolation: Duration::from_millis(100),
             smoothing: Duration::from_millis(80),
             jump_m: fx!(6),
         }

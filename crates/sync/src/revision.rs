@@ -4,7 +4,7 @@ use core::time::Duration;
 use std::sync::Arc;
 
 use midlane_content::Files;
-use midlane_world::{Game, Setup, Tick, wire::Malformed};
+use midlane_world::{Game, Setup, Tick, internal::Malformed};
 
 /// How far ahead a swap is set: time for the files to arrive before a client predicts that tick.
 /// One that gets them later is corrected like any other wrong prediction.

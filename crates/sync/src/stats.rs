@@ -88,6 +88,7 @@ impl Histogram {
     }
 
     /// Adds what `later` has counted since it was `earlier`.
+    #[doc(hidden)]
     pub fn add_between(&mut self, earlier: &Self, later: &Self) {
         for ((own, earlier), later) in self.0.iter_mut().zip(earlier.0).zip(later.0) {
             *own += later.saturating_sub(earlier);

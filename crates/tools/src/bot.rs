@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::value_parser;
 use midlane_client::{Connection, JoinError, Online};
 use midlane_content::Error;
-use midlane_net::now;
+use midlane_net::internal::now;
 use midlane_world::{Game, Mode};
 
 use crate::failure::Failure;

@@ -19,8 +19,7 @@ mod bot;
 mod content;
 mod disk;
 #[cfg(feature = "editor")]
-#[doc(hidden)]
-pub mod edit;
+mod edit;
 mod failure;
 mod joining;
 mod lab;
@@ -46,6 +45,13 @@ use logs::Logs;
 use midlane_client::Online;
 pub use midlane_sweep::{CountingAllocator, Invariant, is_on_mesh};
 use midlane_world::Game;
+
+/// For the engine's own tests. No promise of stability covers it.
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::edit::{Editor, Layer, Piece, Shape, Symmetry, Trial};
+}
 
 #[derive(Parser)]
 #[command(version, about = "Plays, serves and tests a Midlane game", long_about = None)]

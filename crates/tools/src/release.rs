@@ -51,7 +51,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Failure> {
 
 fn read(path: &Path) -> Result<Bundle, Failure> {
     let mut bytes = Vec::new();
-    let most = Bundle::MOST_BYTES as u64 + 1;
+    let most = Bundle::MAX_BYTES as u64 + 1;
     let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.map_err(|error| Failure::call(format!("{}: {error}", path.display())))?;
     Bundle::open(&bytes).map_err(|error| Failure::call(error.in_file(path.display())))

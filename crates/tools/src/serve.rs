@@ -37,7 +37,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "IP", value_parser = ip_address)]
     bind: Option<IpAddr>,
     /// Seats in a match [default: the game's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Setup::MOST_SEATS.into()))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Setup::MAX_SEATS.into()))]
     players: Option<u32>,
     #[command(flatten)]
     room: RoomFlags,

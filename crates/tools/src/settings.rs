@@ -47,7 +47,9 @@ fn read(path: &Path) -> Result<Table, Error> {
     if std::fs::metadata(path).map_err(Error::new)?.len() > MOST_FILE_BYTES {
         return Err(Error::new("a config file has at most 1 MiB"));
     }
-    midlane_content::read(&midlane_content::decode(&std::fs::read(path).map_err(Error::new)?)?)
+    midlane_content::read(&midlane_content::internal::decode(
+        &std::fs::read(path).map_err(Error::new)?,
+    )?)
 }
 
 /// The file's settings as flags, but for those that were `given` in another way.

@@ -13,6 +13,7 @@ const MAX_ACTIONS: usize = 32;
 
 /// What a finger did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Phase {
     /// It landed.
     Down,

@@ -17,7 +17,7 @@ pub struct Desync {
 
 impl Desync {
     /// Compares two worlds that should both be the one after `tick`.
-    pub fn find<W: World>(tick: Tick, left: &W, right: &W) -> Result<(), Self> {
+    pub(crate) fn find<W: World>(tick: Tick, left: &W, right: &W) -> Result<(), Self> {
         if left.hash() == right.hash() {
             return Ok(());
         }

@@ -104,7 +104,7 @@ impl Entities {
     #[doc(hidden)]
     pub fn new(slots: Slots) -> Self {
         let len = slots.len();
-        assert!(len <= Slots::MOST, "a world has at most {} slots, not {len}", Slots::MOST);
+        assert!(len <= Slots::MAX, "a world has at most {} slots, not {len}", Slots::MAX);
         Self { slots, rows: Rows::new(len) }
     }
 

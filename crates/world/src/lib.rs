@@ -77,8 +77,7 @@ mod table;
 mod tagged;
 mod tick;
 mod trail;
-#[doc(hidden)]
-pub mod wire;
+mod wire;
 mod world;
 
 pub use check::{Check, Desync};
@@ -88,8 +87,6 @@ pub use entity::{Entities, Entity};
 pub use frame::{Command, Frame};
 pub use game::{Game, Outcome, Tally};
 pub use hash::hash_bytes;
-#[doc(hidden)]
-pub use inspect::Inspector;
 pub use join::{Join, join, maybe};
 pub use list::{List, ListFull};
 pub use midlane_derive::{State, Variants, World};
@@ -105,6 +102,17 @@ pub use tagged::{Tagged, Variants};
 pub use tick::{Tick, Timer};
 pub use trail::Trail;
 pub use world::{Bundle, Holds, World, WorldError};
+
+/// For the engine's own crates and tests. No promise of stability covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{inspect::Inspector, wire::*};
+}
+
+// The derives' example needs this crate's traits, so it is tested here.
+#[cfg(doctest)]
+#[doc = include_str!("../../derive/src/example.md")]
+struct DerivesExample;
 
 /// What the code of the derives refers to. No promise of stability covers it.
 #[doc(hidden)]

@@ -13,7 +13,7 @@ pub struct Setup {
     pub(crate) secret_seed: u64,
     start: Tick,
     mode: u8,
-    picks: [u32; Self::MOST_SEATS as usize],
+    picks: [u32; Self::MAX_SEATS as usize],
 }
 
 /// Why a [`Setup`] was refused.
@@ -21,7 +21,7 @@ pub struct Setup {
 #[non_exhaustive]
 pub enum SetupError {
     /// No seats, or too many.
-    #[error("a match has 1 to {most} seats, not {0}", most = Setup::MOST_SEATS)]
+    #[error("a match has 1 to {most} seats, not {0}", most = Setup::MAX_SEATS)]
     Seats(u32),
     /// A tick too short or too long.
     #[error("a tick lasts 7 to 66 ms, not {0}")]
@@ -33,12 +33,12 @@ pub enum SetupError {
 
 impl Setup {
     /// The most seats in a match.
-    pub const MOST_SEATS: u8 = 64;
+    pub const MAX_SEATS: u8 = 64;
 
     /// A match of `seats` seats, with 16 ms ticks and seeds of zero.
     pub fn new(seats: u32) -> Result<Self, SetupError> {
         match u8::try_from(seats) {
-            Ok(seats @ 1..=Self::MOST_SEATS) => Ok(Self {
+            Ok(seats @ 1..=Self::MAX_SEATS) => Ok(Self {
                 seats,
                 tick_ms: 16,
                 seed: 0,
@@ -124,6 +124,7 @@ impl Setup {
     }
 
     /// All of it, **the secret seed too**: for a client of a server, first set that to zero.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![self.seats, self.tick_ms, self.mode];
         bytes.extend([self.seed, self.secret_seed].map(u64::to_le_bytes).as_flattened());
@@ -133,6 +134,7 @@ impl Setup {
     }
 
     /// Reads a setup from the start of `bytes`, and gives it with what follows.
+    #[doc(hidden)]
     pub fn from_bytes(mut bytes: &[u8]) -> Result<(Self, &[u8]), SetupError> {
         fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], SetupError> {
             let (taken, rest) = bytes.split_first_chunk().ok_or(SetupError::Damaged)?;

@@ -64,7 +64,7 @@ pub struct Slots {
 
 impl Slots {
     /// The most slots in a world.
-    pub const MOST: usize = 1 << 16;
+    pub const MAX: usize = 1 << 16;
 
     /// `seats` seats on one team, with 8 slots each and 64 neutral ones.
     pub const fn new(seats: u8) -> Self {
@@ -126,7 +126,7 @@ impl Slots {
 
     /// The team that owns `slot`, itself or through a seat.
     #[inline]
-    pub const fn side(self, slot: usize) -> Option<Team> {
+    pub(crate) const fn side(self, slot: usize) -> Option<Team> {
         match self.owner(slot) {
             Owner::Seat(seat) => Some(self.team_of(seat)),
             Owner::Team(team) => Some(team),
@@ -150,7 +150,7 @@ impl Slots {
         };
         let [per_seat, per_team, neutral] = [per_seat, per_team, neutral].map(u16::from_le_bytes);
         let slots = Self { seats, teams, per_seat, per_team, neutral };
-        (seats > 0 && teams > 0 && slots.len() <= Self::MOST).then_some(slots)
+        (seats > 0 && teams > 0 && slots.len() <= Self::MAX).then_some(slots)
     }
 
     /// The slots of `owner`: a range, and the step within it. Empty if there is no such owner.

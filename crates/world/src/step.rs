@@ -13,6 +13,7 @@ use crate::{
 
 /// An event, with where and when it happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Emitted<E> {
     /// The step that emitted it.
     pub tick: Tick,
@@ -20,6 +21,13 @@ pub struct Emitted<E> {
     pub source: Entity,
     /// What happened.
     pub event: E,
+}
+
+impl<E> Emitted<E> {
+    /// `event`, as emitted for `source` on `tick`.
+    pub const fn new(tick: Tick, source: Entity, event: E) -> Self {
+        Self { tick, source, event }
+    }
 }
 
 /// The most events in one tick. Later ones are dropped, alike on every machine.

@@ -4,7 +4,8 @@ use core::fmt;
 
 use crate::{State, shape::Shape};
 
-/// An enum whose variants hold [`State`]. Derive it, and store the enum as a [`Tagged`].
+/// An enum whose variants hold [`State`]. Derive it, and store the enum as a [`Tagged`]. It is
+/// not meant to be implemented by hand.
 pub trait Variants: Copy + 'static {
     #[doc(hidden)]
     type Flat: State;

@@ -170,6 +170,7 @@ fn despawn_orphans<W: World>(world: &mut W) {
 #[diagnostic::on_unimplemented(message = "`{Self}` has no field of type `Column<{T}>`")]
 pub trait Holds<T> {
     /// The column's field.
+    #[doc(hidden)]
     const NAME: &'static str;
     /// The column.
     fn column_mut(&mut self) -> &mut Column<T>;
@@ -180,15 +181,21 @@ pub trait Holds<T> {
     message = "`{Self}` is not a tuple of components of `{W}`",
     note = "a single component needs its comma: `(component,)`"
 )]
-pub trait Bundle<W> {
+pub trait Bundle<W>: sealed::Tuple {
     #[doc(hidden)]
     fn check(world: &mut W, entity: Entity) -> Result<(), WorldError>;
     #[doc(hidden)]
     fn put(self, world: &mut W, entity: Entity);
 }
 
+mod sealed {
+    pub trait Tuple {}
+}
+
 macro_rules! bundles {
     ($(($($component:ident $index:tt),*))*) => {$(
+        impl<$($component),*> sealed::Tuple for ($($component,)*) {}
+
         impl<W: $(Holds<$component> +)*, $($component: State),*> Bundle<W> for ($($component,)*) {
             #[inline]
             fn check(world: &mut W, entity: Entity) -> Result<(), WorldError> {

@@ -184,6 +184,7 @@ impl Subject {
                             messages += 1;
                         }
                         ServerEvent::Closed { .. } => *client = None,
+                        _ => {}
                     }
                 }
                 _ = client.map(|id| (server.stats(id), server.bulk_progress(id)));

@@ -1,6 +1,6 @@
 //! Reads a map, writes it back, and bakes it.
 
-use midlane_content::{Map, decode};
+use midlane_content::{Map, internal::decode};
 use midlane_math::fx;
 use midlane_nav::Outline;
 

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use midlane_link::{Channel, Client, Config, Identity, Server};
 use midlane_sync::{
-    Model, Party, Relay, RelayOptions, link_config,
+    Model, Party, RelayOptions,
+    internal::Relay,
+    link_config,
     mesh::{Attendee, Gathering, Member, Mesh, MeshOptions, Venue},
 };
 use midlane_world::Seat;

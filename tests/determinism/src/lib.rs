@@ -8,7 +8,7 @@
 mod math;
 
 use journey_rules::{Input, Journey};
-use midlane::world::wire::{BitReader, BitWriter, Record};
+use midlane::world::internal::{BitReader, BitWriter, Record};
 use midlane::world::{Frame, Game, Seat, Setup, Simulation, World};
 
 const SEATS: u8 = 6;

@@ -47,9 +47,9 @@ impl End for Client {
     fn receive(&mut self) -> Option<Message> {
         loop {
             match self.poll_event()? {
-                ClientEvent::Connected => {}
                 ClientEvent::Message { bytes, .. } => return Some(bytes.try_into().unwrap()),
                 ClientEvent::Closed { reason } => panic!("{reason}"),
+                _ => {}
             }
         }
     }
@@ -84,6 +84,7 @@ impl End for Host {
                 ServerEvent::Connected { id, .. } => self.guest = Some(id),
                 ServerEvent::Message { bytes, .. } => return Some(bytes.try_into().unwrap()),
                 ServerEvent::Closed { reason, .. } => panic!("{reason}"),
+                _ => {}
             }
         }
     }

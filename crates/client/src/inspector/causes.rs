@@ -1,7 +1,7 @@
 //! The fields behind corrections and desyncs.
 
 use egui::{Color32, Ui};
-use midlane_sync::Insight;
+use midlane_sync::internal::Insight;
 
 pub(super) fn show(ui: &mut Ui, insight: &Insight, desync: Option<&str>) {
     match desync {

@@ -1,7 +1,7 @@
 //! Every entity, and its fields in each of the three worlds.
 
 use egui::{CollapsingHeader, Grid, RichText, ScrollArea, Ui};
-use midlane_world::{Entity, Inspector, World};
+use midlane_world::{Entity, World, internal::Inspector};
 
 use super::WORLDS;
 

@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, RichText, Stroke, Ui};
 use midlane_math::{Fx, Vec3};
 use midlane_world::World as _;
-use midlane_world::{Entity, Game, Inspector, Owner};
+use midlane_world::{Entity, Game, Owner, internal::Inspector};
 
 use super::{Sight, WORLDS};
 

@@ -4,7 +4,7 @@ use core::time::Duration;
 use std::collections::VecDeque;
 
 use egui::{Color32, FontId, Rangef, Sense, Stroke, Ui, pos2, remap, vec2};
-use midlane_sync::{Insight, Stats};
+use midlane_sync::{Stats, internal::Insight};
 use midlane_world::Setup;
 
 const INTERVAL: Duration = Duration::from_millis(100);

@@ -25,7 +25,7 @@ impl Sliders {
             if ui.button("as it is").clicked() {
                 self.adopt(None, Conditions::default());
             }
-            for name in Conditions::PRESETS {
+            for &name in Conditions::PRESETS {
                 if ui.selectable_label(self.preset == Some(name), name).clicked() {
                     self.adopt(Some(name), Conditions::preset(name).expect("it is listed"));
                 }

@@ -11,7 +11,7 @@ use core::time::Duration;
 use egui::{CollapsingHeader, Ui};
 use midlane_nav::Mesh;
 use midlane_render::Scene;
-use midlane_sync::Insight;
+use midlane_sync::internal::Insight;
 use midlane_world::{Entity, Game, Setup, World};
 
 use self::ghosts::Ghosts;
@@ -27,7 +27,7 @@ const WORLDS: [(&str, egui::Color32); 3] = [
 ];
 
 pub(crate) struct Inspector<G: Game> {
-    schema: midlane_world::Inspector<G::World>,
+    schema: midlane_world::internal::Inspector<G::World>,
     /// Copies of the server's and the predicted world, since the picture borrows the session.
     held: [Option<G::World>; 2],
     /// The match that all this is about.
@@ -45,7 +45,7 @@ pub(crate) struct Inspector<G: Game> {
 impl<G: Game> Inspector<G> {
     pub(crate) fn new() -> Self {
         Self {
-            schema: midlane_world::Inspector::default(),
+            schema: midlane_world::internal::Inspector::default(),
             held: [None, None],
             setup: None,
             is_live: false,

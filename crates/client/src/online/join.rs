@@ -118,6 +118,17 @@ impl Join {
         }
     }
 
+    /// Joins the server that the page came from, as its query or its fragment says: `carrier=NAME`,
+    /// `link=PRESET`, `watch`, `name=TEXT`, `room=CODE`, `host=MODEL`, `seats=N`, `start=N`. The tab
+    /// remembers its seat, so a reload returns to it. Only in a web build.
+    ///
+    /// # Errors
+    /// If the page did not come over HTTP, or one of those settings cannot be read.
+    #[cfg(any(target_arch = "wasm32", doc))]
+    pub fn from_page() -> Result<Self, JoinError> {
+        Self::read_page()
+    }
+
     /// On this network, and not through the server; unless that is a [gateway](Self::gateway).
     pub fn nearby(self) -> Self {
         Self { lobby: self.lobby.filter(|_| self.gateway.is_some()), is_nearby: true, ..self }
@@ -314,7 +325,7 @@ impl Join {
     }
 
     /// Whether there is a seat to return to, as after a page's reload.
-    pub fn has_seat(&self) -> bool {
+    pub(crate) fn has_seat(&self) -> bool {
         self.token.is_some()
     }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use midlane_link::sim::Conditions;
 pub use midlane_net::{Carrier, JoinError, LanGame, LanGames};
-use midlane_net::{now, protocol};
+use midlane_net::{internal::now, protocol};
 use midlane_sync::replay::{Replay, Viewer};
 use midlane_sync::{Notice, Session, Stats, Status};
 use midlane_world::{Game, Outcome, Seat, Setup, Tick};

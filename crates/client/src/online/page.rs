@@ -12,13 +12,7 @@ use super::{Join, JoinError, Token};
 const TOKEN_KEY: &str = "midlane.rejoin";
 
 impl Join {
-    /// Joins the server that the page came from, as its query or its fragment says: `carrier=NAME`,
-    /// `link=PRESET`, `watch`, `name=TEXT`, `room=CODE`, `host=MODEL`, `seats=N`, `start=N`. The tab
-    /// remembers its seat, so a reload returns to it.
-    ///
-    /// # Errors
-    /// If the page did not come over HTTP, or one of those settings cannot be read.
-    pub fn from_page() -> Result<Self, JoinError> {
+    pub(super) fn read_page() -> Result<Self, JoinError> {
         let href = web_sys::window().and_then(|window| window.location().href().ok());
         let href = href.unwrap_or_default();
         let settings = href.split_once(['?', '#']).map_or("", |(_, rest)| rest).replace('#', "&");

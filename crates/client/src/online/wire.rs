@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use midlane_link::Address;
 use midlane_link::sim::{Conditions, Pipe};
-use midlane_net::{PeerSocket, Route, random_bytes};
+use midlane_net::internal::{PeerSocket, Route, random_bytes};
 
 use super::Join;
 

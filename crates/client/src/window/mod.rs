@@ -143,7 +143,8 @@ pub fn play<G: Game>(
 }
 
 /// [Plays](play) on the server that this page came from. Errors and panics are shown on the page.
-#[cfg(target_arch = "wasm32")]
+/// Only in a web build.
+#[cfg(any(target_arch = "wasm32", doc))]
 pub fn play_page<G: Game>(title: &str, game: impl Into<Arc<G>>, view: impl View<G>) {
     match crate::Join::from_page() {
         Ok(join) => drop(play(title, Online::new(game.into(), join), view)),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use midlane_render::glam::{Vec2, vec2};
-use midlane_render::{FrameStats, Profiler, Scene, Span};
+use midlane_render::{FrameStats, Scene, Span, internal::Profiler};
 use midlane_sync::Notice;
 use midlane_touch::Screen;
 use midlane_world::{Game, State, World};

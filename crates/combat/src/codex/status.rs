@@ -36,7 +36,7 @@ pub struct StatusDef {
     /// By how many percent each stack changes the sum.
     pub percent: Stats,
     /// The most stacks.
-    pub most_stacks: u8,
+    pub max_stacks: u8,
     /// Its bearer is immune to whatever would give it one of these.
     pub(crate) blocks: Marks,
     pub(crate) stacking: Stacking,
@@ -92,7 +92,7 @@ impl StatusDef {
             is_harmful,
             add,
             percent,
-            most_stacks: it.whole("stacks", 1..=99).unwrap_or(1),
+            max_stacks: it.whole("stacks", 1..=99).unwrap_or(1),
             blocks,
             stacking: it.choice("stacking", &stackings).unwrap_or_default(),
             becomes: next.zip(it.ms("becomes_ms")),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use midlane_world::{
     Frame, Owner, Seat, Setup, Simulation, World,
-    wire::{Codec, Lens, Sight, Viewer, copy_entity},
+    internal::{Codec, Lens, Sight, Viewer, copy_entity},
 };
 
 use super::{Dojo, Floor};

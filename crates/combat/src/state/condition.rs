@@ -96,7 +96,7 @@ impl Condition {
                 Stacking::Refresh => (left(old).max(left(&new)), old.shield.max(new.shield)),
                 Stacking::Extend => (left(old) + left(&new), old.shield.saturating_add(new.shield)),
             };
-            let stacks = old.stacks.saturating_add(1).min(def.most_stacks);
+            let stacks = old.stacks.saturating_add(1).min(def.max_stacks);
             *old = Status { ends: Timer::until(first + ticks), shield, stacks, ..new };
             return Some(stacks);
         }

@@ -11,6 +11,7 @@ pub(crate) const MEMORY: usize = 4;
 /// How a hero looks to all who see him.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, State)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Actor {
     /// Which way he faces.
     #[state(blend, precision = 6)]
@@ -34,6 +35,7 @@ impl Actor {
 /// What a hero is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, State)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum Pose {
     /// Standing or walking.
     #[default]

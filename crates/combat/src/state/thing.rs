@@ -25,6 +25,7 @@ pub struct Thing {
 /// A thing that blocks the way. Everyone is sent it, exactly, or no one could predict a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, State)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Wall {
     /// The ground that it takes.
     pub obstacle: Obstacle,

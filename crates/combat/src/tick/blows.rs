@@ -184,8 +184,8 @@ pub(super) fn alter(
     match effect {
         Effect::Cleanse => condition.statuses.retain(|status| !codex[status.id].is_harmful),
         Effect::Status { id, ms, shield } => {
-            let is_full = condition.admit(codex, status(id, ms, shield), first)
-                == Some(codex[id].most_stacks);
+            let is_full =
+                condition.admit(codex, status(id, ms, shield), first) == Some(codex[id].max_stacks);
             if let Some((next, ms)) = codex[id].becomes.filter(|_| is_full) {
                 condition.statuses.retain(|status| status.id != id);
                 condition.admit(codex, status(next, ms, 0), first);

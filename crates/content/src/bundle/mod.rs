@@ -41,7 +41,7 @@ pub struct Bundle {
 
 impl Bundle {
     /// The largest bundle that is opened: 32 MiB.
-    pub const MOST_BYTES: usize = 32 << 20;
+    pub const MAX_BYTES: usize = 32 << 20;
 
     /// Packs `sources` for servers and `for_clients` for clients. The same files and key always
     /// give the same bytes.
@@ -69,8 +69,8 @@ impl Bundle {
 
     /// Opens a whole bundle, or a clients' copy, and checks every byte against its signature.
     pub fn open(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.len() > Self::MOST_BYTES {
-            let (size, most) = (bytes.len(), Self::MOST_BYTES);
+        if bytes.len() > Self::MAX_BYTES {
+            let (size, most) = (bytes.len(), Self::MAX_BYTES);
             return Err(Error::new(format_args!(
                 "it has {size} bytes; a bundle's limit is {most}"
             )));

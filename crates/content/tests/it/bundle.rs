@@ -81,7 +81,7 @@ fn files_saved_on_windows_read_like_clean_ones() {
 
 #[test]
 fn content_past_its_size_is_refused() {
-    let (mut files, text) = (Files::new(), " ".repeat(Files::MOST_BYTES / 5 + 1));
+    let (mut files, text) = (Files::new(), " ".repeat(Files::MAX_BYTES / 5 + 1));
     let added = (0..5).map(|number| files.insert(&number.to_string(), &text).is_ok());
     assert_eq!(added.collect::<Vec<_>>(), [true, true, true, true, false]);
     assert_eq!(Files::from_bytes(&files.to_bytes()).unwrap(), files);

@@ -1,4 +1,4 @@
-use midlane_content::{MOST_BYTES, hash, read};
+use midlane_content::{hash, internal::MOST_BYTES, read};
 use midlane_math::{Fx, fx};
 use serde::Deserialize;
 

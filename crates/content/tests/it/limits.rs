@@ -14,16 +14,16 @@ fn archive(count: usize, bytes: usize) -> Vec<u8> {
 #[test]
 fn an_archive_of_too_many_files_or_bytes_is_refused_with_the_limit() {
     let limit = "content has at most 4096 files and 15728640 bytes in all";
-    let mut full = Files::from_bytes(&archive(Files::MOST, 0)).unwrap();
+    let mut full = Files::from_bytes(&archive(Files::MAX_FILES, 0)).unwrap();
     assert_eq!(full.insert("one more", "").unwrap_err().cause(), limit);
-    for (count, bytes) in [(Files::MOST + 1, 0), (1, Files::MOST_BYTES - 3), (1, 16 << 20)] {
+    for (count, bytes) in [(Files::MAX_FILES + 1, 0), (1, Files::MAX_BYTES - 3), (1, 16 << 20)] {
         assert_eq!(Files::from_bytes(&archive(count, bytes)).unwrap_err().cause(), limit);
     }
 }
 
 #[test]
 fn a_bundle_past_its_size_is_refused_unread() {
-    let refusal = Bundle::open(&vec![0; Bundle::MOST_BYTES + 1]).unwrap_err();
+    let refusal = Bundle::open(&vec![0; Bundle::MAX_BYTES + 1]).unwrap_err();
     assert_eq!(refusal.cause(), "it has 33554433 bytes; a bundle's limit is 33554432");
 }
 

@@ -30,6 +30,7 @@ use crate::{
 /// Something that happened to one of a [`Server`]'s connections. Each has one `Connected`, then its
 /// messages, then one `Closed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ServerEvent<'a> {
     /// A client has connected. If it takes over a seat, the old holder's `Closed` came first.
     Connected {
@@ -140,6 +141,7 @@ impl Server {
     }
 
     /// Has tickets for `room` need this content hash instead of the config's; with none, no longer.
+    #[doc(hidden)]
     pub fn set_room_content(&mut self, room: u64, content: Option<u64>) {
         match content {
             Some(content) => self.room_contents.insert(room, content),

@@ -34,7 +34,7 @@ pub struct UnknownPreset(String);
 
 impl Conditions {
     /// The names that [`Self::preset`] knows, from best to worst.
-    pub const PRESETS: [&str; 4] = ["wifi", "4g", "3g", "subway"];
+    pub const PRESETS: &[&str] = &["wifi", "4g", "3g", "subway"];
 
     /// A typical link, by its name in any case.
     ///
@@ -64,6 +64,7 @@ impl Conditions {
 
     /// The delay one way, the jitter, and the share that is lost alone or in bursts, in millionths.
     #[must_use]
+    #[doc(hidden)]
     pub fn summary(&self) -> (Duration, Duration, u32) {
         (self.delay, self.jitter, self.loss_ppm.saturating_add(self.burst_ppm))
     }

@@ -22,6 +22,7 @@ impl Host {
 
 /// A datagram that has arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Delivery<'a> {
     /// The host that it has reached.
     pub host: Host,

@@ -68,6 +68,7 @@ fn open_connections_exchange_packets_without_allocating() {
                 ServerEvent::Connected { id, .. } => ids.push(id),
                 ServerEvent::Message { .. } => messages += 1,
                 ServerEvent::Closed { reason, .. } => panic!("{reason}"),
+                _ => {}
             }
         }
         ids.iter().for_each(|&id| server.send(id, Channel::Latest, &[0; 140]).unwrap());

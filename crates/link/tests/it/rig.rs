@@ -247,6 +247,7 @@ impl Rig {
                     self.heard.push(Heard { at, channel, bytes: bytes.to_vec() })
                 }
                 ServerEvent::Closed { id, reason } => self.changes.push(Change::Closed(id, reason)),
+                _ => {}
             }
         }
         for player in &mut self.players {
@@ -257,11 +258,11 @@ impl Rig {
             while let Some(event) = player.client.poll_event() {
                 assert_eq!(player.closed, None, "{event:?} came after the last event");
                 match event {
-                    ClientEvent::Connected => {}
                     ClientEvent::Message { channel, bytes } => {
                         player.heard.push(Heard { at, channel, bytes: bytes.to_vec() })
                     }
                     ClientEvent::Closed { reason } => player.closed = Some(reason),
+                    _ => {}
                 }
             }
         }

@@ -62,8 +62,8 @@ fn outages_lose_exactly_what_is_sent_during_them() {
 
 #[test]
 fn each_preset_is_worse_than_the_last_and_an_unknown_one_lists_them() {
-    let arrived =
-        Conditions::PRESETS.map(|name| observe(Conditions::preset(name).unwrap(), 10_000).len());
+    let arrivals = |name| observe(Conditions::preset(name).unwrap(), 10_000).len();
+    let arrived: Vec<_> = Conditions::PRESETS.iter().copied().map(arrivals).collect();
     assert!(arrived.is_sorted_by(|a, b| a > b), "{arrived:?}");
     assert_eq!(Conditions::preset(" 4G"), Conditions::preset("4g"));
     let error = Conditions::preset("5g").unwrap_err();

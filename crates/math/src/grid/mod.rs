@@ -112,6 +112,7 @@ impl Grid {
 
     /// The same grid without vector instructions, as on a machine that has none.
     #[must_use]
+    #[doc(hidden)]
     pub fn scalar(self) -> Self {
         Self { kernel: Kernel::scalar::<false>(), ..self }
     }
@@ -124,6 +125,7 @@ impl Grid {
     }
 
     /// What its queries run on: `avx2`, `neon`, `simd128` or `scalar`.
+    #[doc(hidden)]
     pub fn instruction_set(&self) -> &'static str {
         self.kernel.name()
     }

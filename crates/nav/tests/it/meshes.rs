@@ -78,7 +78,7 @@ fn a_cut_damaged_newer_or_foreign_file_is_refused() {
 fn a_picture_has_each_polygon_and_path_and_keeps_a_name_as_text() {
     let mesh = room(9, 9).gate("<b>&", &[at(4, 0), at(4, 9)]).bake(Fx::ONE).unwrap();
     let gates = closed(&mesh, &["<b>&"]);
-    let mut picture = midlane_nav::Picture::new(&mesh, gates);
+    let mut picture = midlane_nav::internal::Picture::new(&mesh, gates);
     let (filter, mut search) = (Filter::new().gates(&gates), midlane_nav::Search::default());
     picture.add(mesh.path(at(2, 2).into(), at(7, 2).into(), &filter, &mut search));
     let svg = picture.to_string();

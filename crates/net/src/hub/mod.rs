@@ -2,7 +2,7 @@
 //!
 //! ```no_run
 //! use std::time::Duration;
-//! use midlane_net::hub::Hub;
+//! use midlane_net::internal::Hub;
 //!
 //! let mut hub = Hub::bind("127.0.0.1:7777".parse().unwrap(), 1000)?;
 //! loop {

@@ -21,8 +21,8 @@ use str0m::{Candidate, Event, Input, Output, Rtc, RtcError};
 use super::door::Permit;
 use super::socket::BatchSocket;
 use crate::carrier::BACKLOG_BYTES;
+use crate::internal::random_bytes;
 use crate::protocol::DATA_CHANNEL_ID;
-use crate::random_bytes;
 
 /// A peer that sends no datagram for this long is forgotten, whether or not it ever opened.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(15);

@@ -6,10 +6,14 @@ use serde::de::DeserializeOwned;
 
 use super::pending::Read;
 use super::{CALL_TIMEOUT, Call, Lobby, Pending, TRANSFER_TIMEOUT, escape};
-use crate::protocol::{
-    Account, Admission, Battle, BattleReport, Challenge, Choice, Credentials, Defence, Download,
-    JOIN_PATH, JoinRequest, MatchRecord, Naming, NodeReport, Opponent, PartyRequest, Profile,
-    RELAY_PATH, RelayInfo, Release, Status,
+use crate::{
+    internal::{
+        BattleReport, Challenge, Choice, Credentials, JOIN_PATH, Naming, PartyRequest, RELAY_PATH,
+    },
+    protocol::{
+        Account, Admission, Battle, Defence, Download, JoinRequest, MatchRecord, NodeReport,
+        Opponent, Profile, RelayInfo, Release, Status,
+    },
 };
 
 /// Calls that need no account.

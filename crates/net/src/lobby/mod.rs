@@ -7,7 +7,7 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-pub use pending::{Pending, PendingJoin};
+pub use pending::Pending;
 
 use crate::{JoinError, platform};
 
@@ -99,7 +99,7 @@ impl Lobby {
 
     /// The same lobby, as the way to its relay.
     pub(crate) fn toward_relay(&self) -> Self {
-        Self { node: None, prefix: crate::protocol::RELAY_PATH, ..self.clone() }
+        Self { node: None, prefix: crate::internal::RELAY_PATH, ..self.clone() }
     }
 
     pub(crate) fn url(&self, path: &str) -> String {
@@ -110,7 +110,7 @@ impl Lobby {
     }
 
     pub(crate) fn websocket_url(&self) -> String {
-        self.url(crate::protocol::WEBSOCKET_PATH).replacen("http", "ws", 1)
+        self.url(crate::internal::WEBSOCKET_PATH).replacen("http", "ws", 1)
     }
 
     /// The host and port to open a TCP connection to.

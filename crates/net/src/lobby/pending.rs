@@ -4,16 +4,13 @@ use std::fmt;
 use std::sync::mpsc::Receiver;
 
 use super::{Answer, Call, Lobby};
-use crate::protocol::{Admission, Refusal};
+use crate::internal::Refusal;
 use crate::{JoinError, platform};
 
 /// Reads the body of an answer that says yes, or says what is odd about it.
 pub(super) trait Read<T>: Fn(Vec<u8>) -> Result<T, String> + Send + 'static {}
 
 impl<T, F: Fn(Vec<u8>) -> Result<T, String> + Send + 'static> Read<T> for F {}
-
-/// A request for a seat that has not been answered yet.
-pub type PendingJoin = Pending<Admission>;
 
 /// A call to a [`Lobby`] that has not been answered yet. Dropping it does not take the call back.
 pub struct Pending<T> {
@@ -79,6 +76,7 @@ fn interpret<T>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::protocol::Admission;
 
     #[test]
     fn answers_that_hold_no_ticket_are_told_apart() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use mdns_sd::{IfKind, Receiver, ResolvedService, ServiceDaemon, ServiceEvent, ServiceInfo};
 
-use crate::{LanGame, random_bytes};
+use crate::{LanGame, internal::random_bytes};
 
 const SERVICE: &str = "_midlane._udp.local.";
 /// The version of the TXT record's keys.

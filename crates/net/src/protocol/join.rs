@@ -49,6 +49,7 @@ pub struct Download {
 
 impl Download {
     /// Pairs a bundle's name with its key.
+    #[doc(hidden)]
     pub fn new(name: BundleName, key: BundleKey) -> Self {
         Self { name, key }
     }

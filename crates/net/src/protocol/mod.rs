@@ -14,25 +14,19 @@ macro_rules! bodies {
 mod account;
 mod admin;
 mod battle;
+pub(crate) mod internal;
 mod join;
 mod queue;
 mod record;
 mod relay;
 
-pub use account::{Account, Credentials, Naming, Profile};
+pub use account::{Account, Profile};
 pub use admin::{NodeReport, Release, RoomReport};
-pub use battle::{Battle, BattleReport, BattleState, Challenge, Defence, Opponent};
+pub use battle::{Battle, BattleState, Defence, Opponent};
 pub use join::{Admission, Download, JoinRequest};
-pub use queue::{Activity, Choice, Member, Party, PartyRequest, Status};
+pub use queue::{Activity, Member, Party, Status};
 pub use record::{MatchKind, MatchRecord, MatchState, SeatRecord, Verdict};
-pub use relay::{RELAY_PATH, RelayInfo};
-
-/// `POST` a [`JoinRequest`] here to get an [`Admission`].
-pub const JOIN_PATH: &str = "/v1/join";
-/// `POST` a WebRTC offer here, as SDP text, to get the answer.
-pub const WEBRTC_PATH: &str = "/v1/webrtc";
-/// The WebSocket: each binary message is one datagram.
-pub const WEBSOCKET_PATH: &str = "/v1/websocket";
+pub use relay::RelayInfo;
 
 /// Asks whether UDP reaches the node. No datagram of the link's is this short.
 #[cfg(not(target_arch = "wasm32"))]
@@ -44,21 +38,6 @@ pub(crate) const PROBE_ANSWER: &[u8] = b"\xffudp!";
 /// The id of the data channel. Both ends create it unasked, which saves a round trip.
 #[cfg(any(feature = "hub", target_arch = "wasm32"))]
 pub(crate) const DATA_CHANNEL_ID: u16 = 0;
-
-bodies! {
-    /// The body of every answer whose status is not 2xx.
-    pub struct Refusal {
-        /// The cause, as a sentence.
-        pub error: String,
-    }
-}
-
-impl Refusal {
-    /// Refuses for the reason given.
-    pub fn new(error: impl Into<String>) -> Self {
-        Self { error: error.into() }
-    }
-}
 
 /// A hash as 16 digits, since JavaScript would round a number of that size.
 mod hash {

@@ -15,6 +15,7 @@ pub struct RelayInfo {
 
 impl RelayInfo {
     /// A relay at this address.
+    #[doc(hidden)]
     pub fn new(udp: SocketAddr) -> Self {
         Self { udp }
     }

@@ -13,7 +13,7 @@ use super::{BoxedLeg, describe, fetch};
 use crate::Lobby;
 use crate::carrier::{BACKLOG_BYTES, Leg, LegState};
 use crate::lobby::{CALL_TIMEOUT, Call};
-use crate::protocol::{DATA_CHANNEL_ID, WEBRTC_PATH};
+use crate::{internal::WEBRTC_PATH, protocol::DATA_CHANNEL_ID};
 
 struct WebRtcLeg {
     connection: RtcPeerConnection,

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use midlane_net::now;
+use midlane_net::internal::now;
 use midlane_net::protocol::MatchKind;
 use tokio::sync::oneshot;
 

@@ -16,8 +16,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::http::StatusCode;
+use midlane_net::internal::{now, random_bytes};
 use midlane_net::protocol::{Download, MatchKind, MatchRecord, NodeReport, RoomReport};
-use midlane_net::{now, random_bytes};
 use midlane_sync::RoomOptions;
 pub(crate) use routes::{ASK_PATH, WEBRTC_PATH, WEBSOCKET_PATH};
 pub(crate) use seats::Pass;

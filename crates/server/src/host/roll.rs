@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use midlane_net::now;
+use midlane_net::internal::now;
 use midlane_net::protocol::{MatchKind, MatchState, Verdict};
 
 use super::spool::Entry;

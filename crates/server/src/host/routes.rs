@@ -10,7 +10,7 @@ use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use midlane_net::hub::{Door, DoorError};
+use midlane_net::internal::{Door, DoorError};
 use serde::Deserialize;
 
 use super::{Ask, Host};

@@ -17,7 +17,7 @@ impl<T: DeserializeOwned, S: Sync, const MOST: usize> FromRequest<S> for Body<T,
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refused> {
         let bytes = read_body(request.into_body(), MOST).await?;
-        let text = midlane_content::decode(&bytes).map_err(unreadable)?;
+        let text = midlane_content::internal::decode(&bytes).map_err(unreadable)?;
         let text = Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or("{}");
         serde_json::from_str(text).map(Self).map_err(unreadable)
     }

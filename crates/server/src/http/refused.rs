@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use midlane_net::protocol::Refusal;
+use midlane_net::internal::Refusal;
 
 use crate::store::StoreError;
 

@@ -5,7 +5,10 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use axum::extract::State;
 use axum::http::StatusCode;
-use midlane_net::protocol::{Account, Credentials, Naming, Profile};
+use midlane_net::{
+    internal::{Credentials, Naming},
+    protocol::{Account, Profile},
+};
 
 use super::access::{Me, open_session};
 use super::{Lobby, Shared, text};

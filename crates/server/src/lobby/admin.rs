@@ -16,7 +16,7 @@ use crate::records::{Lease, Releases};
 use crate::store::Transaction;
 
 pub(super) async fn publish(State(lobby): Shared, _: Admin, body: Body) -> Answer {
-    let bundle = Bundle::open(&read_body(body, Bundle::MOST_BYTES).await?).map_err(Refused::bad)?;
+    let bundle = Bundle::open(&read_body(body, Bundle::MAX_BYTES).await?).map_err(Refused::bad)?;
     let (name, publisher) = (bundle.name(), bundle.publisher());
     if !lobby.policy.publishers.contains(&publisher) {
         return Err(Refused::forbidden(format_args!(

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use axum::extract::State;
-use midlane_net::protocol::{
-    Battle, BattleReport, BattleState, Challenge, Defence, MatchKind, Opponent, Profile,
+use midlane_net::internal::random_bytes;
+use midlane_net::{
+    internal::{BattleReport, Challenge},
+    protocol::{Battle, BattleState, Defence, MatchKind, Opponent, Profile},
 };
-use midlane_net::random_bytes;
 use serde::Deserialize;
 
 use super::access::Me;

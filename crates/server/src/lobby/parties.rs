@@ -2,7 +2,10 @@
 
 use axum::Extension;
 use axum::extract::State;
-use midlane_net::protocol::{Choice, MatchKind, Member, PartyRequest};
+use midlane_net::{
+    internal::{Choice, PartyRequest},
+    protocol::{MatchKind, Member},
+};
 use midlane_world::Setup;
 
 use super::access::Me;
@@ -37,7 +40,7 @@ pub(super) async fn enter(State(lobby): Shared, me: Me, Body(wish): Body<PartyRe
         member.team = wish.team;
         match party.members.iter().position(|other| other.id == member.id) {
             Some(index) => party.members[index] = member,
-            None if party.members.len() < Setup::MOST_SEATS.into() => party.members.push(member),
+            None if party.members.len() < Setup::MAX_SEATS.into() => party.members.push(member),
             None => return Err(Refused::conflict("that party is full")),
         }
         (party.changed_at_ms, player.party) = (unix_ms(), Some(code.clone()));

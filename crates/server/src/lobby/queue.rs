@@ -2,7 +2,10 @@
 
 use axum::Extension;
 use axum::extract::State;
-use midlane_net::protocol::{self, Activity, Choice, Status};
+use midlane_net::{
+    internal::Choice,
+    protocol::{self, Activity, Status},
+};
 
 use super::access::Me;
 use super::parties::led_by;

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::handler::Handler;
 use axum::http::Method;
 use axum::routing::{MethodRouter, on};
-use midlane_net::protocol::{JOIN_PATH, WEBRTC_PATH, WEBSOCKET_PATH};
+use midlane_net::internal::{JOIN_PATH, WEBRTC_PATH, WEBSOCKET_PATH};
 
 use super::{
     Lobby, accounts, admin, battles, events, history, join, node, parties, queue, status_page,

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use midlane_net::random_bytes;
+use midlane_net::internal::random_bytes;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::http::Refused;

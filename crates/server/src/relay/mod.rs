@@ -10,9 +10,9 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use axum::Router;
-use midlane_net::hub::{Door, Hub};
-use midlane_net::{now, random_bytes};
-use midlane_sync::{Relay, RelayCounts, RelayOptions};
+use midlane_net::internal::{Door, Hub};
+use midlane_net::internal::{now, random_bytes};
+use midlane_sync::{RelayCounts, RelayOptions, internal::Relay};
 pub use standalone::{RelayBuilder, RelayServer};
 
 use crate::metrics::Figures;

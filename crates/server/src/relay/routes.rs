@@ -10,7 +10,10 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
-use midlane_net::protocol::{RELAY_PATH, RelayInfo, WEBRTC_PATH, WEBSOCKET_PATH};
+use midlane_net::{
+    internal::{RELAY_PATH, WEBRTC_PATH, WEBSOCKET_PATH},
+    protocol::RelayInfo,
+};
 
 use super::Shared;
 use crate::http::{Answer, Reached, read_body, reply};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures_util::future::{join_all, try_join_all};
 use midlane_link::IssuerKey;
-use midlane_net::hub::{Door, Hub};
+use midlane_net::internal::{Door, Hub};
 use midlane_sync::Revision;
 use midlane_world::Game;
 

@@ -10,8 +10,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use midlane_link::{IssuerKey, PublicKey, SecretKey};
-use midlane_net::hub::{Door, Hub};
-use midlane_net::{now, random_bytes};
+use midlane_net::internal::{Door, Hub};
+use midlane_net::internal::{now, random_bytes};
 use midlane_sync::{Node, Revision, Room, link_config};
 use midlane_world::{Game, Simulation, World};
 use tokio::sync::oneshot;

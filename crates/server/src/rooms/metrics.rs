@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use midlane_link::{DropCause, Drops};
 use midlane_net::Carrier;
-use midlane_net::hub::Traffic;
-use midlane_sync::InputCounts;
+use midlane_net::internal::Traffic;
+use midlane_sync::internal::InputCounts;
 
 use crate::metrics::{Figures, Histogram, describe};
 

@@ -15,7 +15,7 @@ use async_trait::async_trait;
 pub(crate) use loops::Loops;
 pub(crate) use metrics::Metrics;
 use midlane_link::PublicKey;
-use midlane_net::hub::Door;
+use midlane_net::internal::Door;
 use midlane_sync::RoomOptions;
 use midlane_world::{Outcome, Setup, Simulation};
 

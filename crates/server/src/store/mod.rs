@@ -121,10 +121,10 @@ fn decode<R: Record>(row: Row) -> Result<R, StoreError> {
 }
 
 fn new_version() -> i64 {
-    i64::from_le_bytes(midlane_net::random_bytes())
+    i64::from_le_bytes(midlane_net::internal::random_bytes())
 }
 
 /// A pause of up to `most`, so that two writers who clashed do not clash again.
 fn jitter(most: Duration) -> Duration {
-    most * u32::from(midlane_net::random_bytes::<1>()[0]) / 255
+    most * u32::from(midlane_net::internal::random_bytes::<1>()[0]) / 255
 }

@@ -1,7 +1,7 @@
 //! Guests, passwords and names; and what is closed to others.
 
 use midlane_net::{JoinError, Lobby};
-use midlane_server::limits::{BODY_BYTES, SESSIONS};
+use midlane_server::internal::{BODY_BYTES, SESSIONS};
 
 use crate::people::*;
 use crate::support::*;

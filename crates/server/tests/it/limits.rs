@@ -9,7 +9,7 @@ use midlane_content::Bundle;
 use midlane_net::Lobby;
 use midlane_net::protocol::{Activity, JoinRequest};
 use midlane_server::Server;
-use midlane_server::limits::{EMPTY_MATCHES, HEADER_BYTES, LOOP_QUEUE_REQUESTS, REPORT_BYTES};
+use midlane_server::internal::{EMPTY_MATCHES, HEADER_BYTES, LOOP_QUEUE_REQUESTS, REPORT_BYTES};
 use midlane_sync::Revision;
 use midlane_world::{Setup, Simulation};
 
@@ -52,7 +52,7 @@ fn a_party_takes_no_more_people_than_a_match_can_seat() {
     let server = server().start().unwrap();
     let newcomer = || Person::new(&server.url(), "").lobby;
     let code = ok(newcomer().create_party(0)).party.unwrap().code;
-    (1..Setup::MOST_SEATS).for_each(|_| drop(ok(newcomer().join_party(&code, 0))));
+    (1..Setup::MAX_SEATS).for_each(|_| drop(ok(newcomer().join_party(&code, 0))));
     assert_refused(newcomer().join_party(&code, 0), "that party is full");
 }
 
@@ -91,7 +91,7 @@ fn a_report_or_a_bundle_that_is_too_large_is_refused() {
     let person = Person::new(&server.url(), "");
     for (route, token, most_bytes) in [
         ("POST /v1/battles/1/report", &*person.token, 2 * REPORT_BYTES + 64),
-        ("PUT /v1/admin/release", ADMIN, Bundle::MOST_BYTES),
+        ("PUT /v1/admin/release", ADMIN, Bundle::MAX_BYTES),
     ] {
         let head = format!("{route}\nauthorization: Bearer {token}");
         let (status, _, answer) = http(&server, &head, &" ".repeat(most_bytes + 1));

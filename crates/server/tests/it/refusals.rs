@@ -3,7 +3,7 @@
 use std::net::{TcpListener, TcpStream, UdpSocket};
 
 use midlane_client::{Carrier, Join};
-use midlane_server::limits::{JOIN_BODY_BYTES, OFFER_BODY_BYTES};
+use midlane_server::internal::{JOIN_BODY_BYTES, OFFER_BODY_BYTES};
 use tungstenite::{Message, WebSocket};
 
 use crate::support::*;

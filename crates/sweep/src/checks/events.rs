@@ -4,7 +4,7 @@ use core::time::Duration;
 use std::collections::{BTreeMap, BTreeSet};
 
 use midlane_sync::{EventId, Fate, Notice};
-use midlane_world::{Game, Slots, wire::Record};
+use midlane_world::{Game, Slots, internal::Record};
 
 use crate::{Promise, failure::Verdict, stage::Stage};
 

@@ -1,6 +1,9 @@
 //! The checks can fail: each planted fault is caught, by the check that is there for it.
 
-use midlane_sweep::{Flaw, Maze, Promise, Sweep};
+use midlane_sweep::{
+    Promise, Sweep,
+    internal::{Flaw, Maze},
+};
 
 /// Seeds that pass when nothing is planted. The first ends in a long calm.
 pub(crate) const DEDICATED: u64 = 0;

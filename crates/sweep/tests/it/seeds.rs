@@ -1,6 +1,6 @@
 //! A quick fixed set of seeds.
 
-use midlane_sweep::{Maze, Sweep};
+use midlane_sweep::{Sweep, internal::Maze};
 
 use crate::planted::{DEDICATED, LOCKSTEP};
 

@@ -3,7 +3,7 @@
 use midlane_link::Channel;
 use midlane_world::{
     Emitted, Entity, Game, Seat, Simulation, Team, Tick, World,
-    wire::{BitWriter, Codec, Mask, Record, Sight, Viewer},
+    internal::{BitWriter, Codec, Mask, Record, Sight, Viewer},
 };
 
 use super::{
@@ -136,7 +136,8 @@ impl<G: Game> Broadcast<G> {
                     || saw(source)
             };
             for event in confirmed.events().iter().filter(|event| is_witness(event.source)) {
-                feed.log(Emitted { event: self.events.forget(event.event, saw), ..*event });
+                let known = self.events.forget(event.event, saw);
+                feed.log(Emitted::new(event.tick, event.source, known));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Emitted, Entity, Game, Tick, World,
-    wire::{Audience, BitWriter, Changes, Codec, Lens, Mask, Sight, Viewer},
+    internal::{Audience, BitWriter, Changes, Codec, Lens, Mask, Sight, Viewer},
 };
 
 use crate::message::{KEPT_SNAPSHOTS, MOST_EVENTS};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use midlane_world::{Command, State, Tick, wire::Record};
+use midlane_world::{Command, State, Tick, internal::Record};
 
 use crate::message::{Feedback, MOST_INPUTS, Slack};
 

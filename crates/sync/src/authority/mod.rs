@@ -14,7 +14,7 @@ use std::sync::Arc;
 use midlane_link::Channel;
 use midlane_world::{
     Command, Frame, Game, Outcome, Seat, Setup, Simulation, State, Tick, World,
-    wire::{BitReader, Malformed, Record},
+    internal::{BitReader, Malformed, Record},
 };
 
 pub use self::broadcast::Broadcast;
@@ -24,7 +24,8 @@ use self::{
     timeline::{Applied, Timeline},
 };
 use crate::{
-    Disconnect, InputCounts, LateInput, RoomOptions,
+    Disconnect, LateInput, RoomOptions,
+    internal::InputCounts,
     message::{Control, InputHeader, Welcome},
     replay::Recorder,
     revision::Bulletin,
@@ -155,7 +156,7 @@ impl<G: Game> Authority<G> {
         let (intervals, ticks) = FAIR_BUFFERS;
         let fair = rtt + self.options.snapshot_interval * intervals + setup.tick_length() * ticks;
         let most_delay =
-            ticks_in(fair.min(self.options.most_view_delay), &setup).min(u8::MAX.into()) as u8;
+            ticks_in(fair.min(self.options.max_view_delay), &setup).min(u8::MAX.into()) as u8;
 
         let mut command = Command::<G::Input>::default();
         command.view_delay = header.view_delay.min(most_delay.into()) as u8;

@@ -4,7 +4,7 @@ use core::{cmp::Reverse, ops::Range};
 
 use midlane_world::{
     Emitted, Entity, Game, Owner, Seat, Slots, State, Tick, World,
-    wire::{Audience, BitWriter, Codec, Mask, Record, Viewer},
+    internal::{Audience, BitWriter, Codec, Mask, Record, Viewer},
 };
 
 use super::{

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use midlane_world::{Game, Setup, wire::Malformed};
+use midlane_world::{Game, Setup, internal::Malformed};
 
 use super::Refusal;
 use crate::{
@@ -30,7 +30,7 @@ pub struct Order {
 
 impl Order {
     /// The longest time limit, which bounds the work of judging a report.
-    pub const MOST_TIME: Duration = Duration::from_secs(60 * 60);
+    pub const MAX_TIME: Duration = Duration::from_secs(60 * 60);
 
     /// A battle of at most 20 minutes. Give `setup` seeds that no one could have foreseen, and use
     /// neither them nor `id` again. The client learns the secret seed too.
@@ -39,9 +39,9 @@ impl Order {
             .with_time_limit(Duration::from_secs(20 * 60))
     }
 
-    /// Makes it a draw after `limit`, at most [`MOST_TIME`](Self::MOST_TIME).
+    /// Makes it a draw after `limit`, at most [`MAX_TIME`](Self::MAX_TIME).
     pub fn with_time_limit(self, limit: Duration) -> Self {
-        Self { most_ticks: ticks_in(limit.min(Self::MOST_TIME), &self.setup), ..self }
+        Self { most_ticks: ticks_in(limit.min(Self::MAX_TIME), &self.setup), ..self }
     }
 
     /// The server's name for it.
@@ -85,7 +85,7 @@ impl Order {
         let (version, id): (u64, _) = (input.number()?, input.number()?);
         let (setup, _) = Setup::from_bytes(input.bytes()?).map_err(|_| Malformed)?;
         let (most_ticks, rules, content) = (input.number()?, Rules::read(input)?, input.number()?);
-        let is_sound = version == VERSION && most_ticks <= ticks_in(Self::MOST_TIME, &setup);
+        let is_sound = version == VERSION && most_ticks <= ticks_in(Self::MAX_TIME, &setup);
         let order = Self { id, setup, most_ticks, rules, content };
         (is_sound && input.0.is_empty()).then_some(order).ok_or(Malformed)
     }

@@ -16,11 +16,11 @@ pub struct Orders {
 
 impl Orders {
     /// The most orders that are out. Past it the oldest lapse, as if they had been submitted.
-    pub const MOST: usize = 1 << 16;
+    pub const MAX: usize = 1 << 16;
 
     /// A new order, as [`Order::new`] makes it.
     pub fn issue<G: Game>(&mut self, game: &G, setup: Setup) -> Order {
-        if self.open.len() == Self::MOST {
+        if self.open.len() == Self::MAX {
             self.open.pop_first();
         }
         self.issued += 1;

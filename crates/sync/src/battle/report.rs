@@ -1,6 +1,6 @@
 //! What a client says that it did in a battle.
 
-use midlane_world::wire::Malformed;
+use midlane_world::internal::Malformed;
 
 use super::{Order, Refusal};
 use crate::replay::bytes::{Reader, Writer};
@@ -18,7 +18,7 @@ pub struct Report {
 
 impl Report {
     /// The most bytes in a report.
-    pub const MOST_BYTES: usize = 16 << 20;
+    pub const MAX_BYTES: usize = 16 << 20;
 
     /// The [id](Order::id) of the order that it answers.
     pub fn order_id(&self) -> u64 {
@@ -42,7 +42,7 @@ impl Report {
 
     /// The inverse of [`to_bytes`](Self::to_bytes).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
-        if bytes.len() > Self::MOST_BYTES {
+        if bytes.len() > Self::MAX_BYTES {
             return Err(Refusal::TooLong);
         }
         Self::read(&mut Reader(bytes)).map_err(|_| Refusal::Unreadable)

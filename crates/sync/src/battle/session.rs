@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use midlane_world::{
     Frame, Game, Seat, Setup, Simulation, Tick, World,
-    wire::{Record, copy_entity},
+    internal::{Record, copy_entity},
 };
 
 use super::{

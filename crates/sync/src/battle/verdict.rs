@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use midlane_world::{
     Frame, Game, Outcome, Seat, Setup, Simulation, State, Tick, World,
-    wire::{Record, value_bytes},
+    internal::{Record, value_bytes},
 };
 
 use super::{ATTACKER, Order, Report, is_seen};
@@ -69,7 +69,7 @@ pub enum Refusal {
     /// The judge's own rules or content are not the order's.
     #[error("the battle cannot be judged: {0}")]
     OtherRules(#[from] OtherRules),
-    /// It goes on after the outcome or the time limit, or is over [`Report::MOST_BYTES`].
+    /// It goes on after the outcome or the time limit, or is over [`Report::MAX_BYTES`].
     #[error("the report is longer than its battle can be")]
     TooLong,
     /// No client gives this tick's input: it is out of range, names an entity that the attacker

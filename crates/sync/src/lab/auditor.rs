@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Game, Owner, Setup, Simulation, Team, Tick, World,
-    wire::{Audit, Codec, Lens, Sight, Viewer, copy_entity},
+    internal::{Audit, Codec, Lens, Sight, Viewer, copy_entity},
 };
 
 use crate::{authority::Authority, replica::Replica};

@@ -11,7 +11,7 @@ use midlane_math::Rng;
 use midlane_world::{Game, Seat, Setup};
 
 use super::{HUB, Plan, address, seed};
-use crate::{Node, Relay, Room, link_config};
+use crate::{Node, Room, internal::Relay, link_config};
 
 const ROOM: u64 = 1;
 

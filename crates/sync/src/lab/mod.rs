@@ -26,7 +26,8 @@ use self::{
     hub::{Dedicated, Hub},
 };
 use crate::{
-    Model, Relay, RelayOptions, Revision, RoomOptions, Session, SessionOptions, Unplayable,
+    Model, RelayOptions, Revision, RoomOptions, Session, SessionOptions, Unplayable,
+    internal::Relay,
     mesh::{MOST_MEMBERS, Member},
     peer::Peer,
 };

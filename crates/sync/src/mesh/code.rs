@@ -28,12 +28,14 @@ impl RoomCode {
     }
 
     /// The public part, as a number below 2²⁰.
+    #[doc(hidden)]
     pub fn id(self) -> u32 {
         self.0[..ID_SYMBOLS].iter().fold(0, |id, &symbol| id << 5 | u32::from(symbol))
     }
 
     /// The same secret under the id that the low 20 bits of `id` give.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_id(mut self, id: u32) -> Self {
         for (place, symbol) in self.0[..ID_SYMBOLS].iter_mut().rev().enumerate() {
             *symbol = (id >> (5 * place)) as u8 % 32;

@@ -69,6 +69,7 @@ impl Door {
                 }
                 ClientEvent::Message { bytes, .. } => Note::read(bytes),
                 ClientEvent::Closed { reason } => return Some(Word::Closed(MeshError::of(reason))),
+                _ => continue,
             };
             match note {
                 Some(Note::Roll { you, absent }) => {

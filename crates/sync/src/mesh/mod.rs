@@ -1,4 +1,4 @@
-//! Secure links among the members of a room, on a LAN or through a [`Relay`](crate::Relay).
+//! Secure links among the members of a room, on a LAN or through a relay.
 //!
 //! Every two members share a link, keyed from the [`RoomCode`], that a relay can neither read nor
 //! forge. A [`Mesh`] holds one member's ends of them, and no socket or clock.
@@ -27,6 +27,7 @@
 mod code;
 mod door;
 mod error;
+pub(crate) mod event;
 mod gathering;
 mod pairs;
 mod paths;
@@ -42,18 +43,19 @@ use core::time::Duration;
 use std::collections::VecDeque;
 
 use midlane_link::limits::{MAX_DATAGRAM_BYTES, MAX_RELIABLE_BYTES};
-use midlane_link::{Address, Channel, Client, Config, Seeds, SendError, Server, Stats};
+use midlane_link::{Address, Channel, Client, Config, SendError, Server, Stats, internal::Seeds};
 
 pub use self::code::{BadRoomCode, RoomCode};
 use self::door::Door;
 pub use self::error::MeshError;
+use self::event::MeshEvent;
 pub use self::gathering::{Attendee, Gathering, Terms};
 use self::pairs::Pairs;
 use self::porter::Porter;
 use self::wire::{DATAGRAM_BYTES, Envelope, Note, PAYLOAD};
 
 /// The most members of a room, spectators included.
-pub const MOST_MEMBERS: usize = 96;
+pub(crate) const MOST_MEMBERS: usize = 96;
 /// A member that a relay has not heard for this long is absent.
 pub(crate) const ABSENCE: Duration = Duration::from_millis(1500);
 /// An idle link is heard every second. A member that has missed two is not waited for.
@@ -104,33 +106,6 @@ impl MeshOptions {
     pub fn local_address(self, address: SocketAddr) -> Self {
         Self { local_address: Some(address), ..self }
     }
-}
-
-/// Something that happened in a room.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MeshEvent {
-    /// The link to a member is open, whichever of the two came first.
-    Joined(Member),
-    /// A member has said goodbye, or has been silent for the link's idle timeout.
-    Left(Member),
-    /// A member's message.
-    Message {
-        /// Who sent it.
-        from: Member,
-        /// The channel that it was sent on.
-        channel: Channel,
-        /// The message.
-        bytes: Vec<u8>,
-    },
-    /// The relay's own message.
-    FromRelay {
-        /// The channel that it was sent on.
-        channel: Channel,
-        /// The message.
-        bytes: Vec<u8>,
-    },
-    /// This member is out of the room. It is the last event.
-    Closed(MeshError),
 }
 
 /// One member's links to the others in its room, and to the room's relay if it has one.
@@ -239,6 +214,7 @@ impl Mesh {
     }
 
     /// The oldest event that has not been polled.
+    #[doc(hidden)]
     pub fn poll_event(&mut self) -> Option<MeshEvent> {
         self.events.pop_front().inspect(|event| self.backlog_bytes -= pump::weight(event))
     }
@@ -247,6 +223,7 @@ impl Mesh {
     ///
     /// # Errors
     /// If there is no link to that member, the message is too large, or the channel's queue is full.
+    #[doc(hidden)]
     pub fn send(&mut self, to: Member, channel: Channel, bytes: &[u8]) -> Result<(), SendError> {
         match channel {
             Channel::Ordered => self.pairs.send(to, channel, &[&[PAYLOAD], bytes].concat()),
@@ -258,17 +235,19 @@ impl Mesh {
     ///
     /// # Errors
     /// If no relay has let this member in, the message is too large, or the channel's queue is full.
+    #[doc(hidden)]
     pub fn send_to_relay(&mut self, channel: Channel, bytes: &[u8]) -> Result<(), SendError> {
         let relay = self.door.as_mut().filter(|door| door.pass.is_some());
         relay.ok_or(SendError::NotConnected)?.send(channel, bytes)
     }
 
     /// The largest message that a channel carries to a member; and but for bulk, to the relay.
+    #[doc(hidden)]
     pub fn max_message_bytes(&self, channel: Channel) -> usize {
         match channel {
-            Channel::Unreliable | Channel::Latest => DATAGRAM_BYTES - LINK_OVERHEAD_BYTES - 1,
             Channel::Unordered | Channel::Ordered => MAX_RELIABLE_BYTES - 1,
             Channel::Bulk => BULK_BYTES,
+            _ => DATAGRAM_BYTES - LINK_OVERHEAD_BYTES - 1,
         }
     }
 
@@ -303,6 +282,7 @@ impl Mesh {
     }
 
     /// The measurements of the link to the relay, if one has let this member in.
+    #[doc(hidden)]
     pub fn relay_stats(&self) -> Option<Stats> {
         Some(self.door.as_ref().filter(|door| door.pass.is_some())?.link.stats())
     }
@@ -314,6 +294,7 @@ impl Mesh {
 
     /// The relay's word on whether a member is on the side of a partition that goes on: it is, if
     /// the two have heard each other in the last 1.5 s. None if no relay arbitrates.
+    #[doc(hidden)]
     pub fn verdict(&self, member: Member) -> Option<bool> {
         let other = Some(member).filter(|&member| Some(member) != self.me);
         let is_known = other.is_none_or(|member| self.pairs.stats(member).is_some());
@@ -321,12 +302,14 @@ impl Mesh {
     }
 
     /// Whether this member is the one that lets newcomers in: the oldest of a room with no relay.
+    #[doc(hidden)]
     pub fn is_porter(&self) -> bool {
         let is_oldest = |me| porter::elders(me, &self.pairs, SILENCE).next().is_none();
         self.takes_knocks() && self.me.is_some_and(is_oldest)
     }
 
     /// The bytes sent and received, with envelopes and 28 for the headers of each datagram.
+    #[doc(hidden)]
     pub fn traffic(&self) -> (u64, u64) {
         self.traffic
     }

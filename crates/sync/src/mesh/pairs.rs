@@ -5,8 +5,8 @@ use core::time::Duration;
 use std::collections::{BTreeMap, VecDeque};
 
 use midlane_link::{
-    Address, Channel, Client, ClientEvent, Config, ConnectionId, Seeds, SendError, Server,
-    ServerEvent, Stats,
+    Address, Channel, Client, ClientEvent, Config, ConnectionId, SendError, Server, ServerEvent,
+    Stats, internal::Seeds,
 };
 
 use super::punch::Punch;
@@ -222,6 +222,7 @@ impl Pairs {
                         news.push_back((member, News::Unlinked));
                     }
                 }
+                _ => {}
             }
         }
     }
@@ -236,6 +237,7 @@ impl Pairs {
                     ClientEvent::Message { channel, bytes } => News::Message(channel, bytes.into()),
                     ClientEvent::Closed { .. } if *is_linked => News::Unlinked,
                     ClientEvent::Closed { reason } => News::Failed(MeshError::of(reason)),
+                    _ => continue,
                 };
                 *is_linked = matches!(news, News::Linked | News::Message(..));
                 self.news.push_back((member, news));

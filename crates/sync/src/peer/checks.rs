@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use midlane_world::{Difference, Game, Setup, Simulation, Tick, World, diff, wire::Malformed};
+use midlane_world::{Difference, Game, Setup, Simulation, Tick, World, diff, internal::Malformed};
 
 use super::{
     message::Message,

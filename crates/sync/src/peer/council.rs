@@ -242,7 +242,7 @@ impl Council {
         };
         is_due.then(|| {
             // Each seat has terms of its own, so that no two callers share one.
-            let round = self.promised.max(self.rumoured) | u32::from(Setup::MOST_SEATS - 1);
+            let round = self.promised.max(self.rumoured) | u32::from(Setup::MAX_SEATS - 1);
             let term = round.saturating_add(1 + u32::from(seat.0));
             self.promise(term, now);
             self.call = Some(Call { term, since: now, present: vec![self.me], answered_at: now });

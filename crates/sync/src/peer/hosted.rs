@@ -7,7 +7,7 @@ use core::time::Duration;
 use std::sync::Arc;
 
 use midlane_link::Channel;
-use midlane_world::{Frame, Game, Outcome, Seat, Simulation, Tick, wire::Malformed};
+use midlane_world::{Frame, Game, Outcome, Seat, Simulation, Tick, internal::Malformed};
 
 use super::{Ask, Common, Party, message::Message, post::Post};
 use crate::{

@@ -1,7 +1,7 @@
 //! Acts on what arrives, and on what the council decides.
 
 use midlane_link::Channel;
-use midlane_world::{Game, Simulation, wire::Malformed};
+use midlane_world::{Game, Simulation, internal::Malformed};
 
 use super::{
     Common, Peer, Play,
@@ -10,12 +10,7 @@ use super::{
     roster::Roster,
     state::unpack,
 };
-use crate::{
-    Disconnect,
-    mesh::{Member, MeshEvent},
-    session::STALL,
-    time::micros,
-};
+use crate::{Disconnect, internal::MeshEvent, mesh::Member, session::STALL, time::micros};
 
 impl<G: Game> Peer<G> {
     /// Handles the mesh's events.

@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Command, Frame, Seat, Setup, Slots, State, Tick,
-    wire::{BitReader, BitWriter, Malformed, Record},
+    internal::{BitReader, BitWriter, Malformed, Record},
 };
 
 use super::{

@@ -22,7 +22,7 @@ use core::time::Duration;
 use std::{collections::BTreeMap, sync::Arc};
 
 use midlane_link::Channel;
-use midlane_world::{Game, World, wire::most_image_bytes};
+use midlane_world::{Game, World, internal::most_image_bytes};
 
 use self::{
     admission::{Guest, Knock},

@@ -153,7 +153,7 @@ impl<G: Game> Peer<G> {
         if let Play::Hosted(hosted) = &self.play { hosted.replica.as_ref() } else { None }
     }
 
-    pub(crate) fn inspect(&mut self) -> Option<&crate::Insight> {
+    pub(crate) fn inspect(&mut self) -> Option<&crate::internal::Insight> {
         match &mut self.play {
             Play::Hosted(hosted) => hosted.replica.as_mut().map(Replica::inspect),
             Play::Stepped(stepped) => stepped.inspect(),

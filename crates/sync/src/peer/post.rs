@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use midlane_link::Channel;
-use midlane_world::{Slots, State, wire::Malformed};
+use midlane_world::{Slots, State, internal::Malformed};
 
 use super::message::{Format, Message};
 use crate::{

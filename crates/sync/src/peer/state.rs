@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Slots, World,
-    wire::{Malformed, most_image_bytes, read_image, write_image},
+    internal::{Malformed, most_image_bytes, read_image, write_image},
 };
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 

@@ -182,6 +182,7 @@ impl Relay {
                         self.in_room(room, |room, link| room.leave(member, link));
                     }
                 }
+                _ => {}
             }
         }
     }

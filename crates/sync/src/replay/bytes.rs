@@ -1,6 +1,6 @@
 //! Whole numbers and texts, for the parts of a file that are written once.
 
-use midlane_world::wire::Malformed;
+use midlane_world::internal::Malformed;
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The content of a match, as its clients had it, less its models: they would outweigh the match.
 
 use midlane_content::Files;
-use midlane_world::{Game, wire::Malformed};
+use midlane_world::{Game, internal::Malformed};
 
 /// A chunk's body: the content's hash, and then its files.
 pub(super) fn to_bytes<G: Game>(game: &G) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Difference, Game, Seat, Tick, World, diff,
-    wire::{RowLayout, Scalar, ScalarKind},
+    internal::{RowLayout, Scalar, ScalarKind},
 };
 
 use super::{

@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Command, Frame, Seat, State,
-    wire::{Detail, RowLayout, Scalar, ScalarKind, ValueTranslation, value_bytes},
+    internal::{Detail, RowLayout, Scalar, ScalarKind, ValueTranslation, value_bytes},
 };
 
 use super::{

@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Game, Setup, Simulation, Slots, Tick,
-    wire::{Detail, Layout, Malformed, RowLayout, Scalar, ScalarKind, TableLayout},
+    internal::{Detail, Layout, Malformed, RowLayout, Scalar, ScalarKind, TableLayout},
 };
 
 use super::{
@@ -70,7 +70,7 @@ impl Head {
         let tables = input.list(MOST_TABLES, |input| {
             let (name, capacity) = (input.text()?, input.number::<usize>()?.checked_sub(1));
             let row = read_row(input, MOST_ROW_BYTES)?;
-            let fits = capacity.is_none_or(|capacity| capacity <= Slots::MOST);
+            let fits = capacity.is_none_or(|capacity| capacity <= Slots::MAX);
             fits.then_some(TableLayout { name, capacity, row }).ok_or(Malformed)
         })?;
         let size =

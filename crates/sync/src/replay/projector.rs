@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Emitted, Entity, Game, Team, Tick, World,
-    wire::{Translation, ValueTranslation},
+    internal::{Translation, ValueTranslation},
 };
 
 use super::{
@@ -142,7 +142,7 @@ impl<G: Game> Projector<G> {
                 let event =
                     self.event_translation.read(&later.events.rows[index * head.event.stride..]);
                 self.events.drain(..(self.events.len() + 1).saturating_sub(MOST_EVENTS));
-                self.events.push_back(Emitted { tick: head.tick(*since) + after, source, event });
+                self.events.push_back(Emitted::new(head.tick(*since) + after, source, event));
             }
         }
     }

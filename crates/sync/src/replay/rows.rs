@@ -3,7 +3,7 @@
 use core::ops::Range;
 use std::collections::BTreeMap;
 
-use midlane_world::wire::{RowLayout, Scalar};
+use midlane_world::internal::{RowLayout, Scalar};
 
 use super::coder::{Chance, Coder, Sizes};
 

@@ -1,6 +1,6 @@
 //! What must be the same for two builds to simulate a match alike, content apart.
 
-use midlane_world::{Game, schema_hash, wire::Malformed};
+use midlane_world::{Game, internal::Malformed, schema_hash};
 
 use super::bytes::{Reader, Writer};
 

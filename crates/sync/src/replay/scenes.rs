@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Game, Simulation, Team,
-    wire::{Layout, Malformed, Mask, Plate, RowLayout, Sight, Still, value_bytes},
+    internal::{Layout, Malformed, Mask, Plate, RowLayout, Sight, Still, value_bytes},
 };
 
 use super::{

@@ -2,7 +2,7 @@
 
 use midlane_world::{
     Game, Simulation, Tick, World,
-    wire::{Malformed, most_image_bytes, read_image, write_image},
+    internal::{Malformed, most_image_bytes, read_image, write_image},
 };
 
 use super::bytes::{Writer, inflate};

@@ -1,6 +1,6 @@
 //! What turns one still of a world into another.
 
-use midlane_world::wire::{Layout, Malformed, Mask, Still};
+use midlane_world::internal::{Layout, Malformed, Mask, Still};
 
 use super::{
     coder::{Chance, Coder, Sizes},

@@ -1,7 +1,7 @@
 //! The picture between two worlds that are both known.
 
 use midlane_math::Fx;
-use midlane_world::{Slots, World, wire::Blender};
+use midlane_world::{Slots, World, internal::Blender};
 
 use crate::SessionOptions;
 

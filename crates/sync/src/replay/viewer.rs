@@ -37,7 +37,7 @@ pub struct Viewer<G: Game> {
 
 impl<G: Game> Viewer<G> {
     /// The highest speed.
-    pub const MOST_SPEED_PERCENT: u32 = 6400;
+    pub const MAX_SPEED_PERCENT: u32 = 6400;
 
     /// Plays `replay` from its start, with no fog. Fails only if it is of another game.
     pub fn new(game: impl Into<Arc<G>>, replay: Replay) -> Result<Self, OpenError> {
@@ -116,9 +116,9 @@ impl<G: Game> Viewer<G> {
         self.is_paused
     }
 
-    /// Sets the speed, from 1 to [`MOST_SPEED_PERCENT`](Self::MOST_SPEED_PERCENT).
+    /// Sets the speed, from 1 to [`MAX_SPEED_PERCENT`](Self::MAX_SPEED_PERCENT).
     pub fn set_speed_percent(&mut self, percent: u32) {
-        self.speed_percent = percent.clamp(1, Self::MOST_SPEED_PERCENT);
+        self.speed_percent = percent.clamp(1, Self::MAX_SPEED_PERCENT);
     }
 
     /// The speed, of which 100 is the match's own.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use midlane_world::{Emitted, Entity, State, Tick, wire::Record};
+use midlane_world::{Emitted, Entity, State, Tick, internal::Record};
 
 /// The most events that wait in each queue. Past it the oldest go.
 const MOST_WAITING: usize = 1024;
@@ -13,6 +13,7 @@ pub struct EventId(u64);
 
 /// What a client knows of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fate {
     /// This client expects it. Exactly one of `Confirmed` and `Cancelled` will follow.
     Predicted,
@@ -49,7 +50,7 @@ pub struct Notice<E> {
 
 impl<E> Notice<E> {
     /// The notice of the `nth` event of a match in which nothing is predicted.
-    pub(crate) fn happened(nth: u64, Emitted { tick, source, event }: Emitted<E>) -> Self {
+    pub(crate) fn happened(nth: u64, Emitted { tick, source, event, .. }: Emitted<E>) -> Self {
         Self { id: EventId(nth), fate: Fate::Happened, tick, source, event }
     }
 }
@@ -180,7 +181,7 @@ impl<E: State> Events<E> {
         EventId(self.last_id)
     }
 
-    fn notify(&mut self, id: EventId, fate: Fate, Emitted { tick, source, event }: Emitted<E>) {
+    fn notify(&mut self, id: EventId, fate: Fate, Emitted { tick, source, event, .. }: Emitted<E>) {
         push_bounded(&mut self.notices, Notice { id, fate, tick, source, event });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Game, Seat, Setup, Tick,
-    wire::{BitReader, BitWriter, Malformed},
+    internal::{BitReader, BitWriter, Malformed},
 };
 
 use super::{

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Emitted, Game, Owner, Seat, Slots, State, Tick, World,
-    wire::{Audience, BitReader, Codec, Malformed, Mask, Record, Viewer, copy_entity},
+    internal::{Audience, BitReader, Codec, Malformed, Mask, Record, Viewer, copy_entity},
 };
 
 use crate::message::{
@@ -111,11 +111,8 @@ impl<G: Game> History<G> {
                 return Err(Malformed);
             }
             let (tick, source) = (now - input.number(2)?, self.record.read_entity(input)?);
-            self.events.push(Emitted {
-                tick,
-                source,
-                event: self.record.read(input, State::zeroed())?,
-            });
+            let event = self.record.read(input, State::zeroed())?;
+            self.events.push(Emitted::new(tick, source, event));
         }
         Ok(())
     }

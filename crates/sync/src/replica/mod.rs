@@ -16,7 +16,7 @@ use std::sync::Arc;
 use midlane_math::Fx;
 use midlane_world::{
     Emitted, Game, Outcome, Seat, Setup, Tally, Tick,
-    wire::{BitWriter, Malformed},
+    internal::{BitWriter, Malformed},
 };
 
 pub use self::events::{EventId, Fate, Notice};
@@ -30,8 +30,9 @@ use self::{
     predictor::Predictor,
 };
 use crate::{
-    Insight, SessionOptions, Stats,
+    SessionOptions, Stats,
     insight::Predictions,
+    internal::Insight,
     message::{InputHeader, Welcome},
     session::Ask,
     time::{MS, Micros, duration, micros, share},

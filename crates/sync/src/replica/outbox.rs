@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use midlane_world::{
     Slots, State, Tick,
-    wire::{BitWriter, Record},
+    internal::{BitWriter, Record},
 };
 
 use crate::{

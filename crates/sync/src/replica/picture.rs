@@ -3,7 +3,7 @@
 use midlane_math::Fx;
 use midlane_world::{
     Game, Setup, Slots, World,
-    wire::{Blender, copy_entity},
+    internal::{Blender, copy_entity},
 };
 
 use super::{
@@ -106,7 +106,7 @@ impl<G: Game> Picture<G> {
         let (from, to, passed) = match (reached, later, snapshots.next()) {
             (Some(_), Some(later), _) => (shown, later, age(shown)),
             (Some(_), None, Some(earlier)) => {
-                (earlier, shown, age(shown).min(micros(self.options.most_extrapolation)))
+                (earlier, shown, age(shown).min(micros(self.options.max_extrapolation)))
             }
             _ => return,
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use midlane_world::{
-    Difference, Emitted, Frame, Game, Inspector, Seat, Simulation, State, Tick, World,
+    Difference, Emitted, Frame, Game, Seat, Simulation, State, Tick, World, internal::Inspector,
 };
 
 use super::{

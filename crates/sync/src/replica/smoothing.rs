@@ -1,7 +1,7 @@
 //! Draws simulated entities between two ticks, and lets their corrections fade.
 
 use midlane_math::Fx;
-use midlane_world::{Entity, Game, Simulation, Slots, World, wire::Blender};
+use midlane_world::{Entity, Game, Simulation, Slots, World, internal::Blender};
 
 use crate::{
     SessionOptions,

@@ -212,7 +212,8 @@ impl<G: Game> Session<G> {
 
     /// Where the bytes go, and the fields behind corrections. From the first call on, it keeps a
     /// second of predicted worlds to compare. None in the models that neither predict nor replicate.
-    pub fn inspect(&mut self) -> Option<&crate::Insight> {
+    #[doc(hidden)]
+    pub fn inspect(&mut self) -> Option<&crate::internal::Insight> {
         match &mut self.0 {
             Side::Served(served) => served.replica.as_mut().map(Replica::inspect),
             Side::Peer(peer) => peer.inspect(),

@@ -4,7 +4,7 @@ use core::time::Duration;
 use std::sync::Arc;
 
 use midlane_link::{Channel, Client, ClientEvent};
-use midlane_world::{Game, wire::Malformed};
+use midlane_world::{Game, internal::Malformed};
 
 use super::{Ask, STALL};
 use crate::{

@@ -1,5 +1,5 @@
 use midlane_math::{Fx, Rng, Vec2, fx};
-use midlane_world::{wire::Record, *};
+use midlane_world::{internal::Record, *};
 
 use crate::{duel::*, rig::*};
 
@@ -12,13 +12,13 @@ fn distance_after(ticks: usize, inputs: &[Input]) -> Fx {
 #[test]
 fn a_stick_beyond_its_range_is_no_faster() {
     // Both axes at -128, which no `Stick::new` gives: two changed fields, each of -128.
-    let mut out = wire::BitWriter::default();
+    let mut out = midlane_world::internal::BitWriter::default();
     out.bits(0b11, 2);
     (0..2).for_each(|_| out.number(254, 3));
     let mut bytes = Vec::new();
     out.finish(&mut bytes);
     let stick = Record::new(Duel.slots(&Setup::new(4).unwrap()))
-        .read(&mut wire::BitReader::new(&bytes), Stick::CENTRE)
+        .read(&mut midlane_world::internal::BitReader::new(&bytes), Stick::CENTRE)
         .unwrap();
     assert_eq!(format!("{stick:?}"), "Stick { x: -128, y: -128 }");
 

@@ -107,9 +107,9 @@ fn of_ended_matches_that_are_never_polled_the_newest_1024_are_kept() {
 
 #[test]
 fn a_battle_is_cut_to_an_hour_and_a_report_past_its_size_is_refused_unread() {
-    let order = Order::new(1, &Duel, setup()).with_time_limit(2 * Order::MOST_TIME);
+    let order = Order::new(1, &Duel, setup()).with_time_limit(2 * Order::MAX_TIME);
     assert_eq!(order.time_limit(), ms(3_600_000));
-    assert_eq!(Report::from_bytes(&vec![0; Report::MOST_BYTES + 1]), Err(Refusal::TooLong));
+    assert_eq!(Report::from_bytes(&vec![0; Report::MAX_BYTES + 1]), Err(Refusal::TooLong));
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn the_oldest_order_lapses_when_too_many_are_out() {
     let (game, mut orders) = (Fireworks(0).into(), Orders::default());
     let mut issue = || orders.issue::<Fireworks>(&Fireworks(0), setup());
     let first_two = [issue(), issue()];
-    (1..Orders::MOST).for_each(|_| _ = issue());
+    (1..Orders::MAX).for_each(|_| _ = issue());
     let [first, second] = first_two.map(|order| {
         let battle = midlane_sync::battle::Battle::new(Fireworks(0), order).unwrap();
         orders.submit::<Fireworks>(&game, &battle.report()).err()

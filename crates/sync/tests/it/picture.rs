@@ -59,7 +59,7 @@ fn a_correction_is_hidden_inside_a_forced_move() {
 
 #[test]
 fn others_move_evenly_along_their_true_path_through_jitter_and_loss() {
-    let mut rig = rig(link(100, 20, 10), |options| options.most_extrapolation = ms(0));
+    let mut rig = rig(link(100, 20, 10), |options| options.max_extrapolation = ms(0));
     let drifter = rig.drifter(fx!(5), Angle::ZERO);
     rig.run(3000);
     let film = rig.film(drifter, 2000);

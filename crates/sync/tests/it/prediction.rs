@@ -109,7 +109,7 @@ fn a_cart_is_predicted_to_the_bit_by_all_who_see_it() {
 
 /// Shoots ten times at where a running foe is drawn, and returns the hits.
 fn hits(most_view_delay_ms: u64) -> u16 {
-    let room = with(|room: &mut RoomOptions| room.most_view_delay = ms(most_view_delay_ms));
+    let room = with(|room: &mut RoomOptions| room.max_view_delay = ms(most_view_delay_ms));
     let mut rig = Rig::with(setup(), link(160, 0, 0), room, SessionOptions::default());
     let runner = rig.lab.join(Some(FOE), link(20, 0, 0), SessionOptions::default());
     rig.lab.script(runner, |_, _| east());

@@ -4,9 +4,9 @@ use std::{cell::Cell, rc::Rc, time::Duration};
 
 use midlane_link::{Channel, sim::Conditions};
 use midlane_math::{Angle, Fx, Vec2};
-use midlane_sync::{Lab, Notice, Player, RoomOptions, SessionOptions, Stats, plain::Authority};
+use midlane_sync::{Lab, Notice, Player, RoomOptions, SessionOptions, Stats, internal::Authority};
 use midlane_world::{
-    wire::{BitWriter, Record},
+    internal::{BitWriter, Record},
     *,
 };
 

@@ -1,5 +1,5 @@
 use midlane_math::{Vec2, fx};
-use midlane_world::{wire::Audit, *};
+use midlane_world::{internal::Audit, *};
 
 use crate::{duel::*, rig::*};
 

@@ -65,7 +65,7 @@ pub(crate) fn read(dir: &Path, entries: &[Entry]) -> Result<Files, Errors> {
     for Entry { path, .. } in entries {
         let name = path.with_extension(extension(path).unwrap_or_default());
         let name = name.to_string_lossy();
-        let bytes = disk::read(&dir.join(path), Files::MOST_BYTES);
+        let bytes = disk::read(&dir.join(path), Files::MAX_BYTES);
         let bytes = bytes.map_err(|error| Error::new(error).in_file(&name));
         errors.keep(bytes.and_then(|bytes| files.insert(&name, bytes)));
     }

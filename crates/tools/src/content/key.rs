@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use midlane_content::{PublisherKey, decode};
-use midlane_net::random_bytes;
+use midlane_content::{PublisherKey, internal::decode};
+use midlane_net::internal::random_bytes;
 
 use crate::failure::Failure;
 

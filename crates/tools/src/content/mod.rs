@@ -102,7 +102,7 @@ fn missing_models<G: Game>(game: &G) -> Errors {
 /// A slip in `-o` must not cost a source file, or the signing key.
 fn check_replaceable(file: &Path) -> Result<(), Failure> {
     let is_bundle =
-        || disk::read(file, Bundle::MOST_BYTES).is_ok_and(|bytes| Bundle::open(&bytes).is_ok());
+        || disk::read(file, Bundle::MAX_BYTES).is_ok_and(|bytes| Bundle::open(&bytes).is_ok());
     if file.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && !is_bundle() {
         let file = file.display();
         return Err(Failure::call(format!("{file} is not a bundle, so it is not overwritten")));

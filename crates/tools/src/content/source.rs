@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use midlane_content::{Bundle, PublisherKey};
-use midlane_net::random_bytes;
+use midlane_net::internal::random_bytes;
 use midlane_sync::Revision;
 use midlane_world::Game;
 
@@ -31,7 +31,7 @@ impl Source {
         if !path.is_dir() {
             let unreadable = |cause| Failure::call(format!("{}: {cause}", path.display()));
             let bytes =
-                disk::read(path, Bundle::MOST_BYTES).map_err(|it| unreadable(it.to_string()))?;
+                disk::read(path, Bundle::MAX_BYTES).map_err(|it| unreadable(it.to_string()))?;
             let bundle = Bundle::open(&bytes).map_err(|error| unreadable(error.to_string()))?;
             let files = bundle.files().map_err(|error| unreadable(error.to_string()))?;
             let game = game.with_files(files).map_err(|errors| unreadable(errors.to_string()))?;

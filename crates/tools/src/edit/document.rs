@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use midlane_content::{Map, decode};
+use midlane_content::{Map, internal::decode};
 
 use super::draft::Draft;
 use crate::disk;
@@ -161,7 +161,7 @@ impl Document {
 }
 
 fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, String> {
-    match disk::read(path, midlane_content::MOST_BYTES) {
+    match disk::read(path, midlane_content::internal::MOST_BYTES) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some).map_err(|error| format!("{}: {error}", path.display())),
     }

@@ -1,7 +1,4 @@
 //! `edit`: the map editor.
-//!
-//! No promise of stability covers this module. It is public so that games can test their maps
-//! through the editor's own actions.
 
 mod document;
 mod draft;

@@ -65,13 +65,13 @@ const METRICS: [Metric; 9] = [
 
 pub(super) fn write<G: Game>(game: &Arc<G>, options: &Options, file: &Path) -> Result<(), Failure> {
     let preset = |name: &str| (name.to_owned(), Conditions::preset(name).expect("it is listed"));
-    let mut links = Vec::from(Conditions::PRESETS.map(preset));
+    let mut links: Vec<_> = Conditions::PRESETS.iter().copied().map(preset).collect();
     if options.rtt_ms + options.jitter_ms > 0 || options.loss > 0.0 {
         links.push(("yours".into(), options.conditions()));
     }
     let seconds = options.seconds.unwrap_or(USUAL_SECONDS);
     let each = Options { seconds: Some(seconds), record: None, is_quiet: true, ..options.clone() };
-    let runs = Model::ALL.into_iter().flat_map(|model| {
+    let runs = Model::ALL.iter().flat_map(|&model| {
         let each = &each;
         links.iter().map(move |(_, link)| Options {
             model,
@@ -80,10 +80,11 @@ pub(super) fn write<G: Game>(game: &Arc<G>, options: &Options, file: &Path) -> R
         })
     });
     let mut reports = play_all(game, &runs.collect::<Vec<_>>()).into_iter();
-    let rows = Model::ALL.map(|model| {
+    let rows = Model::ALL.iter().map(|model| {
         let runs: Vec<_> = reports.by_ref().take(links.len()).collect();
         Row { model: model.name(), runs: runs.into_iter().collect() }
     });
+    let rows: Vec<_> = rows.collect();
 
     let (seats, seed) = (options.setup(&**game)?.seats(), options.seed);
     let method = format!(

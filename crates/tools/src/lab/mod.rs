@@ -40,7 +40,7 @@ const LONGEST_MATCH_S: u32 = 3600;
 pub(crate) struct Options {
     /// The sync model
     #[arg(long, default_value_t = Model::Dedicated, ignore_case = true,
-        value_parser = PossibleValuesParser::new(Model::ALL.map(Model::name)).try_map(|name| name.parse::<Model>()))]
+        value_parser = PossibleValuesParser::new(Model::ALL.iter().map(|model| model.name())).try_map(|name| name.parse::<Model>()))]
     pub(crate) model: Model,
     /// The game's mode [default: what the rules make of that many players]
     #[arg(long)]

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use midlane_content::Map;
 use midlane_math::Fx;
-use midlane_nav::{BakeSettings, Gates, Level, Mesh, Outline, Picture};
+use midlane_nav::{BakeSettings, Gates, Level, Mesh, Outline, internal::Picture};
 
 use self::answer::Asker;
 use self::table::Table;

@@ -26,7 +26,7 @@ pub(crate) struct Enter {
     #[arg(long, value_name = "IP:PORT", group = "venue")]
     at: Option<SocketAddr>,
     /// In a match that has started, ask for this seat, from 0 [default: any bot's]
-    #[arg(long, value_name = "N", conflicts_with = "spectate", value_parser = value_parser!(u8).range(..i64::from(Setup::MOST_SEATS)))]
+    #[arg(long, value_name = "N", conflicts_with = "spectate", value_parser = value_parser!(u8).range(..i64::from(Setup::MAX_SEATS)))]
     seat: Option<u8>,
     #[command(flatten)]
     member: Flags,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use midlane_client::{LanGame, LanGames};
-use midlane_net::now;
+use midlane_net::internal::now;
 use midlane_world::Game;
 use serde::Serialize;
 

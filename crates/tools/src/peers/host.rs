@@ -52,11 +52,11 @@ pub(crate) struct Host {
     #[arg(long, value_name = "NAME")]
     mode: Option<String>,
     /// Seats in the match; bots take those that people do not [default: the mode's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Setup::MOST_SEATS.into()))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Setup::MAX_SEATS.into()))]
     players: Option<u32>,
     /// Start once this many are in the room; others can join later [default: 2, or in a window,
     /// when you say]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=Setup::MOST_SEATS.into()))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=Setup::MAX_SEATS.into()))]
     wait_for: Option<u8>,
     #[command(flatten)]
     room: RoomFlags,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use midlane_client::{Connection, Join, JoinError, Online, RoomView};
-use midlane_net::now;
+use midlane_net::internal::now;
 use midlane_sync::mesh::Member;
 use midlane_world::Game;
 use serde::Serialize;

@@ -1,6 +1,4 @@
 //! Worlds as a network sees them: what each viewer may know, what has changed, and its bits.
-//!
-//! This serves the sync models. No promise of stability covers it.
 
 mod audit;
 mod bits;

@@ -1,5 +1,5 @@
 use midlane_math::Rng;
-use midlane_world::wire::*;
+use midlane_world::internal::*;
 
 use crate::yard::*;
 

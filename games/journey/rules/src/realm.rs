@@ -31,7 +31,7 @@ combat::world! {
         pub score: Score,
         /// What everyone knows of each seat.
         #[state(unpredicted)]
-        pub(crate) board: [Line; Setup::MOST_SEATS as usize],
+        pub(crate) board: [Line; Setup::MAX_SEATS as usize],
 
         #[state(avatars, server)]
         pub(crate) grudges: Column<Grudges>,

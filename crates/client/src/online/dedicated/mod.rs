@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use midlane_link::{CloseReason, SecretKey, Ticket};
 use midlane_net::protocol::{Admission, JoinRequest, MatchRecord};
-use midlane_net::{Carrier, JoinError, Lobby, Pending, random_bytes};
+use midlane_net::{Carrier, JoinError, Lobby, Pending, internal::random_bytes};
 use midlane_sync::{Disconnect, Status};
 use midlane_world::{Game, Seat};
 

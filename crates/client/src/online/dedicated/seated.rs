@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midlane_link::{Client, SecretKey, Ticket};
-use midlane_net::{Carrier, Lobby, Route, random_bytes};
+use midlane_net::{
+    Carrier, Lobby,
+    internal::{Route, random_bytes},
+};
 use midlane_sync::{Session, Status, link_config};
 use midlane_world::Game;
 
@@ -70,7 +73,7 @@ impl<G: Game> Drop for Seated<G> {
     fn drop(&mut self) {
         let Some(wire) = &mut self.wire else { return };
         self.session.close();
-        let now = midlane_net::now();
+        let now = midlane_net::internal::now();
         while let Some(datagram) = self.session.poll_datagram(now) {
             wire.way.send(datagram);
         }

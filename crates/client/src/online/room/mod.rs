@@ -11,7 +11,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use midlane_link::Address;
-use midlane_net::{Advert, Carrier, JoinError, LanGame, PeerSocket, random_bytes};
+use midlane_net::{
+    Carrier, JoinError, LanGame,
+    internal::{Advert, PeerSocket, random_bytes},
+};
 use midlane_sync::mesh::{Attendee, Gathering, Mesh, MeshError, MeshOptions, RoomCode, Venue};
 use midlane_sync::{Model, Session, Status, link_config};
 use midlane_world::{Game, ModeKind, Seat, Setup};

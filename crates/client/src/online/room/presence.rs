@@ -4,7 +4,10 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use midlane_net::{JoinError, PeerSocket, random_bytes};
+use midlane_net::{
+    JoinError,
+    internal::{PeerSocket, random_bytes},
+};
 use midlane_sync::mesh::{Mesh, Terms};
 use midlane_sync::{Party, Session};
 use midlane_world::{Game, Seat};
@@ -107,11 +110,13 @@ impl<G: Game> Presence<G> {
     fn linger(&mut self) {
         const LINGER: Duration = Duration::from_millis(250);
         const FRAME: Duration = Duration::from_millis(2);
-        let until = midlane_net::now() + LINGER;
-        while midlane_net::now() < until && self.mesh().and_then(Mesh::next_wake).is_some() {
+        let until = midlane_net::internal::now() + LINGER;
+        while midlane_net::internal::now() < until
+            && self.mesh().and_then(Mesh::next_wake).is_some()
+        {
             std::thread::sleep(FRAME);
-            self.receive(midlane_net::now());
-            self.send(midlane_net::now());
+            self.receive(midlane_net::internal::now());
+            self.send(midlane_net::internal::now());
         }
     }
 }
@@ -126,7 +131,7 @@ impl<G: Game> Drop for Presence<G> {
             self.keeper.keep(session);
         }
         self.mesh_mut().into_iter().for_each(Mesh::close);
-        self.send(midlane_net::now());
+        self.send(midlane_net::internal::now());
         #[cfg(not(target_arch = "wasm32"))]
         if has_company {
             self.linger();

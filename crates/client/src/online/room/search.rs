@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use midlane_net::protocol::RelayInfo;
-use midlane_net::{JoinError, LanGames, Lobby, PeerSocket, Pending};
+use midlane_net::{JoinError, LanGames, Lobby, Pending, internal::PeerSocket};
 use midlane_sync::mesh::{RoomCode, Venue};
 
 use crate::online::Join;

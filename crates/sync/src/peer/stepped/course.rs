@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use midlane_math::Fx;
-use midlane_world::{Frame, Game, Seat, Simulation, Tally, Tick, World, wire::Record};
+use midlane_world::{Frame, Game, Seat, Simulation, Tally, Tick, World, internal::Record};
 
 use super::{cast_bots, forecast::Forecast, screen::Screen};
 use crate::{

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use midlane_world::{Frame, Game, Simulation, Tick, World, diff, wire::Record};
+use midlane_world::{Frame, Game, Simulation, Tick, World, diff, internal::Record};
 
 use super::{cast_bots, screen::Screen};
-use crate::Insight;
 use crate::Stats;
+use crate::internal::Insight;
 
 pub(super) struct Forecast<G: Game> {
     pub(super) simulation: Simulation<G>,

@@ -1,6 +1,6 @@
 //! Every player's inputs around the present, by tick.
 
-use midlane_world::{Command, Frame, Seat, State, Tick, wire::Record};
+use midlane_world::{Command, Frame, Seat, State, Tick, internal::Record};
 
 use crate::peer::{
     message::{MOST_TICKS, Tails},

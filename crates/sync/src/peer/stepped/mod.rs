@@ -12,7 +12,7 @@ mod turns;
 use std::{collections::VecDeque, sync::Arc};
 
 use midlane_math::Fx;
-use midlane_world::{Frame, Game, Seat, Simulation, Tick, wire::Malformed};
+use midlane_world::{Frame, Game, Seat, Simulation, Tick, internal::Malformed};
 
 use self::{course::Course, exchange::Exchange, reel::Reel, turns::Turns};
 use super::{
@@ -248,7 +248,7 @@ impl<G: Game> Stepped<G> {
         }
     }
 
-    pub(super) fn inspect(&mut self) -> Option<&crate::Insight> {
+    pub(super) fn inspect(&mut self) -> Option<&crate::internal::Insight> {
         Some(self.course.as_mut()?.forecast.as_mut()?.insight.get_or_insert_default())
     }
 }

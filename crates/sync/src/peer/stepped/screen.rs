@@ -5,7 +5,7 @@
 use midlane_math::Fx;
 use midlane_world::{
     Emitted, Entity, Game, Seat, Simulation, Slots, Team, World,
-    wire::{Mask, Record, remove_entity},
+    internal::{Mask, Record, remove_entity},
 };
 
 use crate::{

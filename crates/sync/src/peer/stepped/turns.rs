@@ -3,7 +3,7 @@
 use midlane_link::Channel;
 use midlane_world::{
     Frame, Game, Seat, State, Tick,
-    wire::{BitReader, BitWriter, Malformed},
+    internal::{BitReader, BitWriter, Malformed},
 };
 
 use super::{course::Course, log::command, reel::Reel};

@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use midlane_world::{
     Setup,
-    wire::{BitReader, BitWriter, Malformed},
+    internal::{BitReader, BitWriter, Malformed},
 };
 
 /// The most bytes of one player's inputs for one turn.
@@ -67,7 +67,7 @@ impl Up {
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, Malformed> {
         let input = &mut BitReader::new(bytes);
         match input.bits(8)? as u8 {
-            seat if seat < Setup::MOST_SEATS && bytes.len() as u32 <= MOST_PARCEL_BYTES => {
+            seat if seat < Setup::MAX_SEATS && bytes.len() as u32 <= MOST_PARCEL_BYTES => {
                 Ok(Self::Parcel(seat, input.rest().into()))
             }
             BEAT => Ok(Self::Beat),
@@ -142,7 +142,7 @@ impl Down {
             })
         };
         let shares =
-            (0..seats.min(Setup::MOST_SEATS.into())).map(share).collect::<Result<_, _>>()?;
+            (0..seats.min(Setup::MAX_SEATS.into())).map(share).collect::<Result<_, _>>()?;
         Ok(Self::Turn(backlog, Turn { number, shares }))
     }
 }

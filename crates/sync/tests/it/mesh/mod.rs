@@ -9,8 +9,11 @@ use std::time::Duration;
 
 use midlane_link::sim::{Conditions, Host, Network};
 use midlane_link::{Address, Channel, Config, Identity};
-use midlane_sync::mesh::{Member, Mesh, MeshEvent, MeshOptions, Venue};
-use midlane_sync::{Relay, RelayOptions};
+use midlane_sync::{RelayOptions, internal::Relay};
+use midlane_sync::{
+    internal::MeshEvent,
+    mesh::{Member, Mesh, MeshOptions, Venue},
+};
 
 const CODE: &str = "7KQ2-M9XD4T";
 

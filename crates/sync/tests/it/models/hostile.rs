@@ -2,7 +2,7 @@
 
 use midlane_link::Channel;
 use midlane_math::Rng;
-use midlane_world::wire::{read_image, write_image};
+use midlane_world::internal::{read_image, write_image};
 
 use super::*;
 

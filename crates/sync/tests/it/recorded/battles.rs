@@ -73,7 +73,7 @@ fn another_seed_or_roster_is_refused_whether_it_is_admitted_or_not() {
         let refusal = order.verify(&game, &Report::from_bytes(&bytes).unwrap());
         assert!(matches!(refusal, Err(Refusal::Diverged(Tick(1..=5)))), "{refusal:?}");
     }
-    let longer = report(game.clone(), &order.clone().with_time_limit(Order::MOST_TIME));
+    let longer = report(game.clone(), &order.clone().with_time_limit(Order::MAX_TIME));
     assert_eq!(order.verify(&game, &longer), Err(Refusal::OtherTerms));
 }
 

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use midlane_math::{Rng, fx};
-use midlane_sync::{LateInput, RoomOptions, plain::Authority, replay::*};
+use midlane_sync::{LateInput, RoomOptions, internal::Authority, replay::*};
 use midlane_world::*;
 
 use super::hunt::*;

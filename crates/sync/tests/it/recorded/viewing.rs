@@ -98,11 +98,7 @@ fn each_event_comes_once_at_its_tick_unless_fog_or_a_seek_passes_it_over() {
             viewer.update(ms(frame_ms) * frame);
             while let Some(notice) = viewer.poll_event() {
                 assert!(frame_ms > 16 || Some(notice.tick) == viewer.tick());
-                heard.push(Emitted {
-                    tick: notice.tick,
-                    source: notice.source,
-                    event: notice.event,
-                });
+                heard.push(Emitted::new(notice.tick, notice.source, notice.event));
             }
         }
         let is_due = |each: &&Emitted<Call>| {

@@ -7,7 +7,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke};
 use midlane_content::{Files, Thing};
 use midlane_math::{Fx, Vec2, Vec3};
 use midlane_nav::{Level, Outline, Polygon};
-use midlane_world::{Inspector, Owner, World};
+use midlane_world::{Owner, World, internal::Inspector};
 
 use super::WARNING;
 use super::canvas::View;

@@ -188,7 +188,7 @@ impl<G: Game> Studio<G> {
 
     fn toggle_trial(&mut self) {
         if self.trial.take().is_none() {
-            let seed = u64::from_le_bytes(midlane_net::random_bytes());
+            let seed = u64::from_le_bytes(midlane_net::internal::random_bytes());
             self.trial = self.playable().map(|(game, mode)| Trial::start(game, mode, seed));
         }
     }

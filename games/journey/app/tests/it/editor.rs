@@ -7,7 +7,7 @@ use std::time::Duration;
 use journey_rules::{Contest, Journey};
 use midlane::content::{Map, Property};
 use midlane::math::{Rng, Vec2, fx};
-use midlane::tools::edit::{Editor, Layer, Piece, Symmetry, Trial};
+use midlane::tools::internal::{Editor, Layer, Piece, Symmetry, Trial};
 use midlane::world::{Game, Outcome};
 use tempfile::TempDir;
 

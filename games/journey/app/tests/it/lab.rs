@@ -63,7 +63,7 @@ fn a_link_that_carries_nothing_is_not_reported_as_perfect() {
 #[test]
 fn journey_plays_under_every_model_and_its_replay_gives_the_final_hash() {
     let file = std::env::temp_dir().join(format!("midlane-lab-{}.replay", std::process::id()));
-    for model in Model::ALL.into_iter().filter(|&model| model != Model::Naive) {
+    for model in Model::ALL.iter().copied().filter(|&model| model != Model::Naive) {
         let link = "--rtt-ms 100 --jitter-ms 20 --loss 0.05";
         let record = file.display();
         let report =
@@ -121,7 +121,7 @@ fn a_report_plots_what_lab_measures_for_every_model_on_one_page_that_fetches_not
     let (file, flags) = (folder.path().join("models.html"), "--players 2 --seconds 4 --link 3g");
     let alone = lab(&format!("{flags} --model lockstep --report {}", file.display()));
     let page = std::fs::read_to_string(file).unwrap();
-    for model in midlane::sync::Model::ALL {
+    for &model in midlane::sync::Model::ALL {
         assert_eq!(page.matches(&format!("<tr><td>{model}<td>")).count(), 4, "{model}");
     }
     let row = page.lines().find(|line| line.starts_with("<tr><td>lockstep<td>3g")).unwrap();

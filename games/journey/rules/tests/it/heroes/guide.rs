@@ -95,7 +95,8 @@ fn bots_play_him_and_his_rope_holds_in_every_live_model() {
     assert!(realm.casters.iter().any(|(_, caster)| caster.mana < 280), "a bot has cast");
 
     // One is not live, and the other desyncs by design.
-    for model in Model::ALL.into_iter().filter(|it| !matches!(it, Model::Async | Model::Naive)) {
+    for model in Model::ALL.iter().copied().filter(|it| !matches!(it, Model::Async | Model::Naive))
+    {
         let link = Conditions::default().delay(Duration::from_millis(40));
         let mut lab =
             Lab::<Journey>::with_plan(game.clone(), setup, Plan::new(model).players(2, link))
