@@ -28,7 +28,7 @@ fn totals() -> MutexGuard<'static, Vec<(&'static str, Duration)>> {
 }
 
 /// Counts the time until it is dropped towards a module, less that of the spans inside it. While
-/// there is no [`Profiler`], it costs one load.
+/// the profiler is off, it costs one load.
 #[derive(Debug)]
 #[must_use = "it measures until it is dropped: keep it in `let _span`"]
 pub struct Span {

@@ -26,7 +26,7 @@ pub enum SetupError {
     /// A tick too short or too long.
     #[error("a tick lasts 7 to 66 ms, not {0}")]
     TickLength(u32),
-    /// Bytes that are not those of [`Setup::to_bytes`].
+    /// A stored or received setup that cannot be read.
     #[error("the setup of the match is damaged")]
     Damaged,
 }

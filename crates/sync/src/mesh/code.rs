@@ -10,7 +10,7 @@ const SYMBOLS: usize = 10;
 
 /// A room's name and password in one, such as `7KQ2-M9XD4T`.
 ///
-/// The first four symbols are its public [id](Self::id), which is all that a relay is told. The
+/// The first four symbols are its public id, which is all that a relay is told. The
 /// other six are a secret, which never travels and can be guessed only one handshake at a time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct RoomCode([u8; SYMBOLS]);

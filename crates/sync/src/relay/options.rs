@@ -2,7 +2,7 @@
 
 use crate::mesh::MOST_MEMBERS;
 
-/// A [`Relay`](super::Relay)'s limits.
+/// A relay's limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct RelayOptions {
@@ -42,7 +42,7 @@ impl RelayOptions {
     }
 }
 
-/// What a [`Relay`](super::Relay) holds now, and its totals since it started.
+/// What a relay holds now, and its totals since it started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RelayCounts {
