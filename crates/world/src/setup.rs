@@ -59,12 +59,12 @@ impl Setup {
         }
     }
 
-    /// Sets the seed of [`Step::rng`], which every client knows.
+    /// Sets the seed of [`Step::rng`](crate::Step::rng), which every client knows.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Sets the seed of [`Step::secret_rng`], which a server keeps to itself.
+    /// Sets the seed of [`Step::secret_rng`](crate::Step::secret_rng), which a server keeps to itself.
     pub fn with_secret_seed(self, secret_seed: u64) -> Self {
         Self { secret_seed, ..self }
     }

@@ -45,7 +45,7 @@ impl<'a> Table<'a> {
 /// A column, or a singleton as a table of one row, to change.
 ///
 /// Its bytes never leave this crate, which writes only zeros, copies from the same table of another
-/// world, and values that [`Leaf::write`](crate::schema::Leaf) has checked.
+/// world, and values that `Leaf::write` has checked.
 pub struct TableMut<'a> {
     pub(crate) rows: Option<&'a mut Rows>,
     pub(crate) bytes: &'a mut [u8],

@@ -32,9 +32,11 @@ impl Listing {
     /// An item's gates are found by turning each feature off, since a `cfg` may be on any module
     /// around it.
     pub fn of(library: &Library, folder: &Path) -> Result<Self> {
-        eprintln!("{:>12} {}", "Listing", library.package.name);
         let mut items = read(&rustdoc::describe(library, None, folder)?)?;
-        for feature in library.features() {
+        let source = read_source(&library.target.src_path.with_file_name(""))?;
+        // One that is only passed on to a dependency gates nothing here.
+        for feature in library.features().filter(|it| source.contains(&format!("feature = {it:?}")))
+        {
             let rest = read(&rustdoc::describe(library, Some(feature), folder)?)?;
             let rest: BTreeSet<_> = rest.into_iter().map(|item| item.text).collect();
             let gated = items.iter_mut().filter(|item| !rest.contains(&item.text));
@@ -60,6 +62,15 @@ impl Listing {
         });
         features.chain(items).collect()
     }
+}
+
+/// All the Rust under `path`, as one text.
+fn read_source(path: &Path) -> Result<String> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.map(|entry| read_source(&entry?.path())).collect();
+    }
+    let is_rust = path.extension().is_some_and(|it| it == "rs");
+    Ok(if is_rust { fs::read_to_string(path)? } else { String::new() })
 }
 
 /// What has a name sorts as `Other`, and so before the impls.

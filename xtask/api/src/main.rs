@@ -14,6 +14,7 @@ mod rustdoc;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::thread;
 
 use anyhow::{Result, bail};
 use library::Library;
@@ -33,8 +34,12 @@ fn run() -> Result<()> {
         _ => bail!("run this through `cargo xtask api` or `cargo xtask lint api`"),
     };
     let libraries = Library::all(folder)?;
-    let listings = libraries.iter().map(|library| Listing::of(library, folder));
-    let listings = listings.collect::<Result<Vec<_>>>()?;
+    let listings = thread::scope(|scope| {
+        let start = |library| scope.spawn(move || Listing::of(library, folder));
+        let threads: Vec<_> = libraries.iter().map(start).collect();
+        let listings = threads.into_iter().map(|it| it.join().expect("it has shown its panic"));
+        listings.collect::<Result<Vec<_>>>()
+    })?;
     rules::check(&listings)?;
     finish(Path::new("api"), &listings)
 }

@@ -49,7 +49,7 @@ impl<G: Game> Lab<G> {
     }
 
     /// Ends the match where it stands, and gives the replay of its server or leader, if the plan's
-    /// [`RoomOptions::record`] asked for one.
+    /// [`RoomOptions::record`](crate::RoomOptions::record) asked for one.
     pub fn finish_replay(&mut self) -> Option<Vec<u8>> {
         let replay = match (self.leader(), &mut self.hub) {
             (_, Hub::Server(server)) => {
