@@ -1,6 +1,7 @@
 //! Formatting and lints, of the code for every platform and in every language.
 
 use std::fs;
+use std::process::Command;
 
 use crate::needs::{install_npm_packages, npm};
 use crate::package;
@@ -10,16 +11,17 @@ use crate::web::SITES;
 
 type Part = (&'static str, fn() -> Result);
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("fmt", fmt),
     ("js", js),
     ("package", package::check),
     ("native", native),
+    ("api", crate::api::check),
     ("web", web),
     ("phones", phones),
     ("bevy", bevy),
 ];
-const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+pub(crate) const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.
 pub(crate) fn run(names: &[&str]) -> Result {
@@ -40,7 +42,9 @@ pub(crate) fn run(names: &[&str]) -> Result {
 fn fmt() -> Result {
     let check =
         |manifest| cargo("fmt").args(["--all", "--check", "--manifest-path", manifest]).run();
-    ["Cargo.toml", "benches/Cargo.toml", "fuzz/Cargo.toml"].into_iter().try_for_each(check)
+    ["Cargo.toml", "benches/Cargo.toml", "fuzz/Cargo.toml", "xtask/api/Cargo.toml"]
+        .into_iter()
+        .try_for_each(check)
 }
 
 fn js() -> Result {
@@ -53,10 +57,14 @@ fn js() -> Result {
 }
 
 fn native() -> Result {
-    cargo("clippy")
-        .args(["--workspace", "--all-targets", "--all-features"])
-        .args(DENY_WARNINGS)
-        .run()
+    native_clippy("human").run()
+}
+
+pub(crate) fn native_clippy(message_format: &str) -> Command {
+    let mut clippy = cargo("clippy");
+    clippy.args(["--workspace", "--all-targets", "--all-features"]);
+    clippy.args(["--message-format", message_format]).args(DENY_WARNINGS);
+    clippy
 }
 
 /// Linting a client also lints every crate of ours that it is made of.

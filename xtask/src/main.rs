@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a build tool")]
 
+mod api;
 mod bench;
 mod dist;
 mod fuzz;
@@ -27,7 +28,8 @@ usage: cargo xtask COMMAND
   dist [--debug]         build an archive of `midlane` with the web client in it, into target/dist
   test [--all]           run all tests, naming those that lack a tool; with --all they fail
   test --only NEED       run only the tests that need, say, Chromium
-  lint [PART...]         all or some of: fmt, js, package, native, web, phones
+  lint [PART...]         all or some of: fmt, js, package, native, api, web, phones, bevy
+  api                    record the public API in api/, to accept a change of it
   bench NAME [--json] [--case PREFIX]
                          run a benchmark beside its peers
   fuzz NAME [SECONDS|FILE]
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
         ["test", "--all"] => test::run(test::Scope::All),
         ["test", "--only", need] => test::run(test::Scope::Only(need)),
         ["lint", ref parts @ ..] => lint::run(parts),
+        ["api"] => api::write(),
         ["bench", ref rest @ ..] => bench::run(rest),
         ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["cross", target, command, ref rest @ ..] => {
