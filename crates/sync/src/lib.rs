@@ -40,6 +40,7 @@ pub mod replay;
 mod replica;
 mod revision;
 mod session;
+mod slot_list;
 mod stats;
 mod status;
 mod time;

@@ -194,47 +194,6 @@ impl InputHeader {
     }
 }
 
-/// Writes ascending slots as the gaps between them, after their count.
-pub(crate) struct SlotList {
-    next: usize,
-}
-
-impl SlotList {
-    pub(crate) fn start(out: &mut BitWriter, count: usize, usual_bits: u32) -> Self {
-        out.number(count as u32, usual_bits);
-        Self { next: 0 }
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, out: &mut BitWriter, slot: usize) {
-        out.number((slot - self.next) as u32, 0);
-        self.next = slot + 1;
-    }
-
-    /// Calls `each` with every slot, all below `slots`, to read what follows it.
-    pub(crate) fn read<'a>(
-        input: &mut BitReader<'a>,
-        usual_bits: u32,
-        slots: usize,
-        mut each: impl FnMut(&mut BitReader<'a>, usize) -> Result<(), Malformed>,
-    ) -> Result<(), Malformed> {
-        let mut next = 0usize;
-        for _ in 0..input.number(usual_bits)? {
-            let slot = next.saturating_add(input.number(0)? as usize);
-            if slot >= slots {
-                return Err(Malformed);
-            }
-            each(input, slot)?;
-            next = slot + 1;
-        }
-        Ok(())
-    }
-}
-
-/// The usual widths of the counts of entities sent and of entities deferred.
-pub(crate) const SENT_BITS: u32 = 6;
-pub(crate) const DEFERRED_BITS: u32 = 0;
-
 pub(crate) fn optional<T>(
     out: &mut BitWriter,
     value: Option<T>,

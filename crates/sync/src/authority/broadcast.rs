@@ -39,6 +39,7 @@ pub struct Broadcast<G: Game> {
     out: BitWriter,
     bytes: Vec<u8>,
     due: Mask,
+    waiting: Mask,
     pieces: Vec<Piece>,
 }
 
@@ -84,6 +85,7 @@ impl<G: Game> Broadcast<G> {
             out: BitWriter::default(),
             bytes: Vec::new(),
             due: Mask::new(slots.len()),
+            waiting: Mask::new(slots.len()),
             pieces: Vec::new(),
         }
     }
@@ -206,6 +208,7 @@ impl<G: Game> Broadcast<G> {
             is_last: channel != Channel::Unreliable,
             out: &mut self.out,
             due: &mut self.due,
+            waiting: &mut self.waiting,
             pieces: &mut self.pieces,
         };
         for stream in streams {

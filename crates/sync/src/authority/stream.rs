@@ -12,7 +12,8 @@ use super::{
     feed::{Feed, place},
 };
 use crate::{
-    message::{DEFERRED_BITS, KEPT_SNAPSHOTS, SENT_BITS, SlotList, SnapshotHeader},
+    message::{KEPT_SNAPSHOTS, SnapshotHeader},
+    slot_list,
     time::{MS, Micros},
 };
 
@@ -46,9 +47,9 @@ pub(super) struct Stream {
     waited: Box<[u8]>,
 }
 
-#[derive(Default)]
 struct Sent {
     header: Option<SnapshotHeader>,
+    carried: Mask,
     /// The slots that it deferred, ascending, each with the snapshot that the client has it from.
     deferred: Vec<(usize, Option<u16>)>,
 }
@@ -74,6 +75,7 @@ pub(super) struct Round<'a, G: Game> {
     pub(super) is_last: bool,
     pub(super) out: &'a mut BitWriter,
     pub(super) due: &'a mut Mask,
+    pub(super) waiting: &'a mut Mask,
     pub(super) pieces: &'a mut Vec<Piece>,
 }
 
@@ -96,7 +98,11 @@ impl Stream {
             acknowledged: None,
             heard_at: now,
             sent_at: now,
-            sent: Default::default(),
+            sent: core::array::from_fn(|_| Sent {
+                header: None,
+                carried: Mask::new(slots.len()),
+                deferred: Vec::new(),
+            }),
             credit_bytes: FIRST_CREDIT_BYTES,
             waited: vec![0; slots.len()].into(),
         }
@@ -148,25 +154,41 @@ impl Stream {
         let room_bits = bits_within(self.credit_bytes).max(4 * round.allowance_bytes);
         self.defer_excess(round, team, room_bits.min(bits_within(self.most_bytes)));
 
-        let Round { out, pieces, .. } = round;
-        let sent = &mut self.sent[place(header.number)];
-        sent.header = Some(header);
-        sent.deferred.clear();
-        sent.deferred
-            .extend(pieces.extract_if(.., |piece| piece.claim == 0).map(|p| (p.slot, p.base)));
-        let mut list = SlotList::start(out, pieces.len(), SENT_BITS);
-        for Piece { slot, span, .. } in pieces.iter() {
-            let feed = owners.as_deref().filter(|_| self.own.contains(*slot)).unwrap_or(team);
-            list.push(out, *slot);
-            out.append(&feed.bits, span.start as usize..span.end as usize);
-            self.waited[*slot] = 0;
-        }
-        let mut list = SlotList::start(out, sent.deferred.len(), DEFERRED_BITS);
-        for &(slot, _) in &sent.deferred {
-            list.push(out, slot);
+        self.write_pieces(round, header, team, owners.as_deref());
+        self.credit_bytes = self.credit_bytes.saturating_sub(round.out.position().div_ceil(8));
+    }
+
+    /// Writes which slots go, their pieces, and which slots wait; and remembers both sets.
+    fn write_pieces<G: Game>(
+        &mut self,
+        Round { out, due, waiting, pieces, .. }: &mut Round<G>,
+        header: SnapshotHeader,
+        team: &Feed<G>,
+        owners: Option<&Feed<G>>,
+    ) {
+        let deferred = &mut self.sent[place(header.number)].deferred;
+        deferred.clear();
+        waiting.clear();
+        for Piece { slot, base, .. } in pieces.extract_if(.., |piece| piece.claim == 0) {
+            deferred.push((slot, base));
+            due.set(slot, false);
+            waiting.set(slot, true);
             self.waited[slot] = self.waited[slot].saturating_add(1);
         }
-        self.credit_bytes = self.credit_bytes.saturating_sub(out.position().div_ceil(8));
+        slot_list::write(out, due, self.acknowledged.map(|base| &self.sent[place(base)].carried));
+        // Pieces mostly lie in a feed in this same order, so that many are copied as one.
+        let is_own = |piece: &Piece| self.own.contains(piece.slot);
+        for run in pieces.chunk_by(|a, b| a.span.end == b.span.start && is_own(a) == is_own(b)) {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            let feed = owners.filter(|_| is_own(first)).unwrap_or(team);
+            out.append(&feed.bits, first.span.start as usize..last.span.end as usize);
+        }
+        slot_list::write(out, waiting, None);
+
+        pieces.iter().for_each(|piece| self.waited[piece.slot] = 0);
+        let sent = &mut self.sent[place(header.number)];
+        sent.header = Some(header);
+        sent.carried.combine(due, |_, due| due);
     }
 
     fn is_own(&self, source: Entity) -> bool {

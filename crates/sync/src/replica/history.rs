@@ -7,8 +7,9 @@ use midlane_world::{
     internal::{Audience, BitReader, Codec, Malformed, Mask, Record, Viewer, copy_entity},
 };
 
-use crate::message::{
-    DEFERRED_BITS, KEPT_SNAPSHOTS, MOST_EVENTS, SENT_BITS, SlotList, SnapshotHeader,
+use crate::{
+    message::{KEPT_SNAPSHOTS, MOST_EVENTS, SnapshotHeader},
+    slot_list,
 };
 
 pub(crate) struct Snapshot<W> {
@@ -86,9 +87,9 @@ impl<G: Game> History<G> {
         self.bits += 8 * bytes.len() as u64;
         self.codec.read_singletons(input, &mut next.world)?;
         let before_events = input.position();
-        self.read_events(input, header.tick)?;
+        read_events(input, &self.record, header.tick, &mut self.events)?;
         self.event_bits += (input.position() - before_events) as u64;
-        self.read_entities(input, &mut next)?;
+        self.read_entities(input, base, &mut next)?;
 
         self.events
             .retain(|event| previous.is_none_or(|seen| event.tick.since(seen.confirmed) > 0));
@@ -104,34 +105,17 @@ impl<G: Game> History<G> {
         self.snapshots.len() < KEPT_SNAPSHOTS && self.snapshots.front().is_none_or(is_later)
     }
 
-    fn read_events(&mut self, input: &mut BitReader, now: Tick) -> Result<(), Malformed> {
-        self.events.clear();
-        while input.flag()? {
-            if self.events.len() == MOST_EVENTS {
-                return Err(Malformed);
-            }
-            let (tick, source) = (now - input.number(2)?, self.record.read_entity(input)?);
-            let event = self.record.read(input, State::zeroed())?;
-            self.events.push(Emitted::new(tick, source, event));
-        }
-        Ok(())
-    }
-
     fn read_entities(
         &self,
         input: &mut BitReader,
+        base: Option<&Snapshot<G::World>>,
         Snapshot { world, deferred, carried, .. }: &mut Snapshot<G::World>,
     ) -> Result<(), Malformed> {
-        carried.clear();
-        SlotList::read(input, SENT_BITS, self.slots.len(), |input, slot| {
-            carried.set(slot, true);
-            self.codec.read_entity(input, world, slot, self.audience(slot))
-        })?;
-        deferred.clear();
-        SlotList::read(input, DEFERRED_BITS, self.slots.len(), |_, slot| {
-            deferred.set(slot, true);
-            Ok(())
-        })
+        slot_list::read(input, carried, base.map(|base| &base.carried), self.slots.len())?;
+        for slot in carried.iter() {
+            self.codec.read_entity(input, world, slot, self.audience(slot))?;
+        }
+        slot_list::read(input, deferred, None, self.slots.len())
     }
 
     fn audience(&self, slot: usize) -> Audience {
@@ -179,4 +163,21 @@ impl<G: Game> History<G> {
             newest.carried.iter().map(move |slot| newest.header.tick.since(since(slot)) as u32)
         })
     }
+}
+
+fn read_events<E: State>(
+    input: &mut BitReader,
+    record: &Record<E>,
+    now: Tick,
+    events: &mut Vec<Emitted<E>>,
+) -> Result<(), Malformed> {
+    events.clear();
+    while input.flag()? {
+        if events.len() == MOST_EVENTS {
+            return Err(Malformed);
+        }
+        let (tick, source) = (now - input.number(2)?, record.read_entity(input)?);
+        events.push(Emitted::new(tick, source, record.read(input, State::zeroed())?));
+    }
+    Ok(())
 }
