@@ -1,5 +1,5 @@
-//! The wall time of a frame whose logic takes half as long as its rendering. Two threads can at
-//! best be 1.5 times as fast as one.
+//! The wall time of a frame whose logic takes half as long as its rendering. Overlapping the two
+//! makes it 1.5 times as fast.
 
 use std::hint::black_box;
 use std::time::Instant;
