@@ -103,7 +103,11 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::{Flaw, Maze, examiner::Outsider, scenario::Scenario};
+    use crate::{
+        examiner::Outsider,
+        internal::{Flaw, Maze},
+        scenario::Scenario,
+    };
 
     /// In a whole seed the peers' own hashes raise the alarm first.
     #[test]
