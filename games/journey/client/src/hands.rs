@@ -2,7 +2,7 @@
 
 use journey_rules::{Input, Item, Journey, Realm};
 use midlane::client::{Aim, Bindings, Controls, Key, Pad};
-use midlane::combat::{Aiming, CombatWorld, Hint, Intent, Shape, Slot};
+use midlane::combat::{Aiming, CombatWorld, Hint, Intent, Pose, Shape, Slot};
 use midlane::math::Vec2;
 use midlane::touch::{self, Button, Corner, Layout};
 use midlane::world::{Entity, Stick};
@@ -60,7 +60,7 @@ pub(crate) fn input(
     trade: Option<Trade>,
 ) -> Input {
     let Some(body) = realm.bodies.get(me) else { return Input::default() };
-    let stick = controls.walk(body.at);
+    let mut stick = controls.walk(body.at);
 
     // An input holds one cast, so a second waits in the queue for the next tick.
     let (mut intent, mut attack, mut recall) = (Intent::default(), controls.held(ATTACK), false);
@@ -75,6 +75,11 @@ pub(crate) fn input(
     }
     if let Some(attack) = attack.filter(|_| intent.cast == Slot::None) {
         intent = aim(journey, realm, me, Slot::Attack, attack, stick);
+    }
+    // A walk to a tapped place would break the recall, or go on from the fountain.
+    if recall || realm.actors.get(me).is_some_and(|actor| actor.pose == Pose::Dead) {
+        controls.clear_goal();
+        stick = controls.stick();
     }
     intent.stick = Stick::new(stick);
 

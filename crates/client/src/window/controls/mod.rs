@@ -145,9 +145,9 @@ impl Controls {
         self.goal
     }
 
-    /// Changes the goal: say, to none when the hero dies.
-    pub fn set_goal(&mut self, goal: Option<Vec2>) {
-        self.goal = goal;
+    /// Gives the goal up, as when the hero dies.
+    pub fn clear_goal(&mut self) {
+        self.goal = None;
     }
 
     /// The oldest press not yet read. Presses wait here, so one between two ticks is not lost.

@@ -85,6 +85,25 @@ fn the_settings_change_the_controls_during_a_match() {
 }
 
 #[test]
+fn a_recall_ends_the_walk_to_a_tapped_place() {
+    let mut phone = practise("3v3", "Red Boy");
+    phone.tap(&["Settings", "Tap to move", "Close"]);
+    phone.see("Shop");
+    let tap = |phone: &mut Phone, at| {
+        [Phase::Down, Phase::Up].into_iter().for_each(|phase| phone.0.touch(0, phase, at));
+    };
+    tap(&mut phone, vec2(620.0, 130.0));
+    phone.until("he has a goal", |phone| phone.0.controls().goal().is_some());
+    let recall = phone.button(5);
+    tap(&mut phone, recall);
+    phone.until("he recalls", |phone| {
+        let (realm, hero) = phone.hero();
+        realm.returns[hero].recall.is_running(phone.online().tick().unwrap())
+    });
+    assert_eq!(phone.0.controls().goal(), None);
+}
+
+#[test]
 fn friends_meet_by_a_room_code_and_each_gets_his_hero() {
     let server = server().start().unwrap();
     let [mut host, mut guest] = [(); 2].map(|()| Phone::new(Join::new(&server.url()).unwrap()));
