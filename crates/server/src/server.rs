@@ -89,6 +89,7 @@ impl<G: Game> Server<G> {
 
     /// For development: a way, from any thread, to change the content of the running matches and of
     /// all later ones.
+    #[doc(hidden)]
     pub fn reviser(&self) -> impl Fn(Revision<G>) + Send + use<G> {
         let (matches, catalog) = (self.matches.clone(), self.assembly.catalog.clone());
         move |revision| {

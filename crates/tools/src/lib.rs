@@ -41,11 +41,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::Failure;
 use logs::Logs;
 use midlane_client::Online;
-pub use midlane_sweep::{CountingAllocator, Invariant, is_on_mesh};
+pub use midlane_sweep::{self as sweep, CountingAllocator, Invariant, is_on_mesh};
 use midlane_world::Game;
 use web::Web;
 
@@ -73,7 +73,7 @@ struct Arguments {
 enum Command {
     /// Start a server with bots, and print the address to play at
     Play(play::Options),
-    /// Run the server; each flag is also a variable, and a key of the config file
+    /// Run the server; each flag of its own is also a variable, and a key of the config file
     Serve(serve::Serve),
     /// Build the game for browsers; from then on `cargo run` keeps that build up to date
     Web,
@@ -204,10 +204,16 @@ impl<G: Game> Cli<G> {
     /// Runs the command that the process was started with. The exit code is 0 when it is done, 1
     /// when the check or the run failed, and 2 for a wrong call or an unreadable input.
     pub fn run(mut self) -> ExitCode {
-        let mut arguments = std::env::args_os().skip(1);
-        let first = arguments.next().unwrap_or_default();
-        if let Some(own) = self.commands.iter().position(|command| first == command.name) {
-            return (self.commands.swap_remove(own).run)(arguments.collect());
+        let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+        if let [help, name] = &arguments[..]
+            && help == "help"
+        {
+            arguments = vec![name.clone(), "--help".into()];
+        }
+        if let Some((first, rest)) = arguments.split_first()
+            && let Some(own) = self.commands.iter().position(|command| first == command.name)
+        {
+            return (self.commands.swap_remove(own).run)(rest.to_vec());
         }
         let grammar = self.grammar();
         let run = |matches: ArgMatches| {
@@ -230,7 +236,10 @@ impl<G: Game> Cli<G> {
         self.commands.iter().fold(ours, |all, &OwnCommand { name, about, .. }| {
             match all.find_subcommand(name) {
                 Some(_) => all.mut_subcommand(name, |ours| ours.about(about)),
-                None => all.subcommand(clap::Command::new(name).about(about)),
+                None => {
+                    let rest = Arg::new("rest").num_args(0..).allow_hyphen_values(true).hide(true);
+                    all.subcommand(clap::Command::new(name).about(about).arg(rest))
+                }
             }
         })
     }

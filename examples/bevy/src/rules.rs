@@ -53,6 +53,7 @@ impl Game for Coins {
     type World = Field;
     type Input = Input;
     type Event = Feat;
+    const NAME: &str = "bevy-coins";
 
     fn slots(&self, setup: &Setup) -> Slots {
         Slots::new(setup.seats()).with_teams(setup.seats()).per_seat(1).neutral(3)

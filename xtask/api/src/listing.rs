@@ -99,7 +99,7 @@ fn read(file: &Path) -> Result<Vec<Item>> {
     let mut sorted = BTreeMap::new();
     for item in api.items() {
         let raw = &json["index"][item.id().0.to_string()];
-        let (kind, mut text) = (kind(&raw["inner"]), item.to_string());
+        let (kind, mut text) = (kind(&raw["inner"]), names::mend_bounds(&item.to_string()));
         let parent = item.parent_id().and_then(|id| parents.get(&id.0)).cloned();
         let (within, mut place) = parent.unwrap_or((Kind::Module, Vec::new()));
         // Its trait fixes all of an impl but its types.

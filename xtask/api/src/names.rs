@@ -59,6 +59,16 @@ pub fn shorten(text: &str, own: &str) -> String {
     pieces(text).map(shorten).collect()
 }
 
+/// public-api leaves the colon out of a bound on an associated type, as in `Game<World: Trait>`.
+pub fn mend_bounds(text: &str) -> String {
+    let parts = text.split("midlane_").map(String::from);
+    let join = |before: String, after| {
+        let colon = if before.ends_with(char::is_alphanumeric) { ": " } else { "" };
+        format!("{before}{colon}midlane_{after}")
+    };
+    parts.reduce(join).unwrap_or_default()
+}
+
 /// Whether the compiler adds this impl by itself, and no promise covers it. Each release has its own
 /// set of these, so the ones that are promised are named instead.
 pub fn is_incidental_impl(text: &str) -> bool {

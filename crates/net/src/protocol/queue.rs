@@ -20,6 +20,7 @@ bodies! {
         #[default]
         Idle,
         /// Waiting for a match.
+        #[non_exhaustive]
         Queued {
             /// The mode's name.
             mode: String,
@@ -29,6 +30,7 @@ bodies! {
             bots_after_ms: u64,
         },
         /// A match is running, and holds their seat.
+        #[non_exhaustive]
         Matched {
             /// The match's id.
             id: String,
@@ -80,5 +82,17 @@ bodies! {
         /// What to play as. Zero leaves it to the rules, or keeps the pick made in a party.
         #[serde(default)]
         pub pick: u32,
+    }
+}
+
+/// For the server, which cannot name these variants' fields in full.
+#[doc(hidden)]
+impl Activity {
+    pub fn queued(mode: String, waited_ms: u64, bots_after_ms: u64) -> Self {
+        Self::Queued { mode, waited_ms, bots_after_ms }
+    }
+
+    pub fn matched(id: String, mode: String, pass: String) -> Self {
+        Self::Matched { id, mode, pass }
     }
 }

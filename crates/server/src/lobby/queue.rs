@@ -107,10 +107,10 @@ impl Lobby {
         let activity = match player.place {
             Place::Queued { mode, since_ms, .. } if unix_ms() < since_ms + ms(QUEUE_LIFETIME) => {
                 let waited_ms = unix_ms().saturating_sub(since_ms);
-                Activity::Queued { mode, waited_ms, bots_after_ms: ms(self.policy.bots_after) }
+                Activity::queued(mode, waited_ms, ms(self.policy.bots_after))
             }
             Place::Seated { id, mode, pass } if self.is_held(&pass).await => {
-                Activity::Matched { id, mode, pass }
+                Activity::matched(id, mode, pass)
             }
             _ => Activity::Idle,
         };

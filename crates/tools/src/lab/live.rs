@@ -36,7 +36,7 @@ pub(super) fn play<G: Game>(
     let found = lab.players().into_iter().filter_map(|it| lab.session_mut(it).poll_divergence());
     let first = found.min_by_key(|divergence| divergence.tick().since(setup.start()));
     report.first_difference = first.as_ref().map(ToString::to_string);
-    let states = first.filter(|_| options.save_desync.is_some()).map(|first| first.replays());
+    let states = first.filter(|_| options.desync_dir.is_some()).map(|first| first.replays());
     Ok(Run { report, replay: lab.finish_replay(), states })
 }
 

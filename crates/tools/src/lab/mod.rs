@@ -73,14 +73,14 @@ pub(crate) struct Options {
     record: Option<PathBuf>,
     /// If peers diverge, write both their states to this folder, as replays
     #[arg(long, value_name = "DIR")]
-    save_desync: Option<PathBuf>,
+    desync_dir: Option<PathBuf>,
     /// Play every model on several links, 60 s each by default, and plot them on this HTML page
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     /// Play this many seeds, from --seed on, each with a model and faults of its own, and check them
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = [
         "model", "mode", "players", "rtt_ms", "jitter_ms", "loss", "link", "tick_ms", "late_input",
-        "seconds", "record", "save_desync", "report",
+        "seconds", "record", "desync_dir", "report",
     ])]
     sweep: Option<u64>,
     /// How many seeds of a sweep play at once [default: one for each core]
@@ -127,12 +127,12 @@ pub(crate) fn run<G: Game>(cli: Cli<G>, options: Options) -> Result<(), Failure>
     for path in options.record.iter().chain(&options.report) {
         File::options().append(true).create(true).open(path).map_err(unwritable(path))?;
     }
-    if let Some(folder) = &options.save_desync {
+    if let Some(folder) = &options.desync_dir {
         fs::create_dir_all(folder).map_err(unwritable(folder))?;
     }
     if let Some(file) = &options.report {
         comparison::write(&game, &options, file)?;
-        if !options.json && options.record.is_none() && options.save_desync.is_none() {
+        if !options.json && options.record.is_none() && options.desync_dir.is_none() {
             return Ok(());
         }
     }
@@ -142,7 +142,7 @@ pub(crate) fn run<G: Game>(cli: Cli<G>, options: Options) -> Result<(), Failure>
             replay.ok_or_else(|| Failure::run("no player held the match, to record it"))?;
         fs::write(path, replay).map_err(unwritable(path))?;
     }
-    if let Some((folder, states)) = options.save_desync.zip(states) {
+    if let Some((folder, states)) = options.desync_dir.zip(states) {
         for (name, state) in ["left.replay", "right.replay"].into_iter().zip(states) {
             let path = folder.join(name);
             fs::write(&path, state).map_err(unwritable(&path))?;

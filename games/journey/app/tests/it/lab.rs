@@ -96,7 +96,7 @@ fn naive_peers_are_reported_with_the_first_field_that_differs_and_both_states() 
     let folder = std::env::temp_dir().join(format!("midlane-desync-{}", std::process::id()));
     let save = folder.display();
     let report =
-        lab(&format!("--model naive --players 2 --rtt-ms 80 --seconds 4 --save-desync {save}"));
+        lab(&format!("--model naive --players 2 --rtt-ms 80 --seconds 4 --desync-dir {save}"));
     assert!(report["desyncs"].as_u64().unwrap() > 0, "{report}");
     assert!(report["first_difference"].as_str().unwrap().contains(" against "), "{report}");
     let [left, right] = ["left.replay", "right.replay"].map(|name| {

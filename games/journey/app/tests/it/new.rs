@@ -41,6 +41,13 @@ fn read(folder: impl AsRef<Path>, file: &str) -> String {
 }
 
 #[test]
+fn new_gives_its_own_help_and_says_that_no_flag_comes_before_it() {
+    assert!(output_of(&mut midlane("help new")).contains("--engine-copy"));
+    let refused = midlane("-v new game --engine-copy").output().unwrap();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("no flag before its name"));
+}
+
+#[test]
 fn the_game_is_the_minimal_example_and_has_under_150_lines() {
     let folder = TempDir::new().unwrap();
     let project = folder.path().join("minimal");
