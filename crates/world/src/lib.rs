@@ -111,7 +111,7 @@ pub mod internal {
 
 // The derives' example needs this crate's traits, so it is tested here.
 #[cfg(doctest)]
-#[doc = include_str!("../../derive/src/example.md")]
+#[doc = include_str!("derives.md")]
 struct DerivesExample;
 
 /// What the code of the derives refers to. No promise of stability covers it.
