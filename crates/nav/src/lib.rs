@@ -22,8 +22,9 @@
 //! # Ok::<(), midlane_nav::Error>(())
 //! ```
 //!
-//! Every query gives the same bits on every machine, allocates nothing, and ends whatever it is
-//! asked. A [`Vec2`](midlane_math::Vec2) is a point on the ground plane: its `y` is the world's `z`.
+//! Every query gives the same bits on every machine, needs no memory but a [`Search`], and ends
+//! whatever it is asked. A [`Vec2`](midlane_math::Vec2) is a point on the ground plane: its `y` is
+//! the world's `z`.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::float_arithmetic)]

@@ -49,7 +49,8 @@ impl Corridor {
         self.visits.resize(mesh.cells.len(), UNSEEN);
         self.seen.reserve(mesh.cells.len());
         // Each cell is expanded once, so each edge and jump is queued at most once.
-        self.open.reset(mesh.edges.len() + mesh.jumps.len() + 1);
+        let queued = mesh.edges.len() + mesh.jumps.len() + 1;
+        self.open.reset(queued, queued);
         self.crossings.clear();
         self.crossings.reserve(mesh.cells.len());
     }

@@ -18,7 +18,8 @@ use crate::{Filter, Mesh, Place, obstacle};
 const CLEARANCE: i32 = METRE / 32;
 
 /// The memory that paths are found in. It is not state: what it was used for before never changes
-/// an answer. It grows to fit a mesh on first use, and allocates nothing after that.
+/// an answer. It grows to fit a mesh on first use. After that it allocates only for a shortest
+/// path that has over 1,024 ways open at once, and more than any before it.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     pub(crate) reach: Reach,

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 const ITEM_BITS: u32 = 24;
 
-/// A priority queue that never grows by itself. A cost and an item share one word, so ties fall the
+/// A priority queue with a limit. A cost and an item share one word, so ties fall the
 /// same way whatever the heap's inner workings are.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
@@ -14,10 +14,10 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// Empties the queue and makes room for `limit` items.
-    pub(super) fn reset(&mut self, limit: usize) {
+    /// Empties the queue and makes `room` for so many items. It may grow beyond that, to `limit`.
+    pub(super) fn reset(&mut self, room: usize, limit: usize) {
         self.heap.clear();
-        self.heap.reserve(limit);
+        self.heap.reserve(room);
         self.limit = limit;
     }
 

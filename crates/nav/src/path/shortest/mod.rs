@@ -22,6 +22,10 @@ const MAX_OBSTACLES: usize = 64;
 /// The most cells that a goal on a vertex is looked for in.
 const MAX_GOAL_CELLS: usize = 64;
 
+/// The queue has room for this many from the start. Room for its limit would take megabytes, in
+/// each of a server's matches.
+const USUAL_QUEUE: usize = 1024;
+
 /// More than rounding takes off the length of any path.
 const ROUNDING: i64 = 256;
 
@@ -85,12 +89,11 @@ impl Shortest {
             self.roots[root as usize] = UNSEEN;
         }
         let roots = Self::most_roots(mesh);
-        let queued = (4 * roots + (1 << 14)).min(1 << 18);
         self.roots.resize(roots, UNSEEN);
         self.seen.reserve(roots);
-        self.open.reset(queued);
-        refill(&mut self.cones, queued);
-        refill(&mut self.spare, queued);
+        self.open.reset(USUAL_QUEUE, (4 * roots + (1 << 14)).min(1 << 18));
+        refill(&mut self.cones, USUAL_QUEUE);
+        refill(&mut self.spare, USUAL_QUEUE);
         refill(&mut self.obstacle_corners, 8 * MAX_OBSTACLES);
         refill(&mut self.goal_cells, MAX_GOAL_CELLS);
         (self.effort, self.has_overflowed) = (0, false);
