@@ -97,7 +97,7 @@ impl<E: State> Events<E> {
 
     /// Takes an event of a tick that is predicted for the first time.
     pub(crate) fn predict(&mut self, emitted: Emitted<E>) {
-        if self.predictions.len() < MOST_WAITING {
+        if self.predictions.len() < MOST_WAITING && !self.was_shown(emitted.tick) {
             let id = self.announce(Fate::Predicted, emitted);
             self.predictions.push_back(Prediction { id, emitted, is_replayed: true });
         }
@@ -121,11 +121,12 @@ impl<E: State> Events<E> {
     /// Takes an event from the server. One that belongs to a predicted entity is shown at once, as
     /// that entity's time is already past it.
     pub(crate) fn confirm(&mut self, emitted: Emitted<E>, is_predicted: bool, record: &Record<E>) {
+        if self.was_shown(emitted.tick) {
+            return;
+        }
         let found = self.find(&emitted, record, |_| true);
         if let Some(prediction) = found.and_then(|index| self.predictions.remove(index)) {
             self.notify(prediction.id, Fate::Confirmed, emitted);
-        } else if self.shown_until.is_some_and(|until| until.since(emitted.tick) >= 0) {
-            // Its like has been shown, before the match went back.
         } else if is_predicted {
             self.announce(Fate::Happened, emitted);
         } else {
@@ -156,6 +157,11 @@ impl<E: State> Events<E> {
 
     pub(crate) fn poll(&mut self) -> Option<Notice<E>> {
         self.notices.pop_front()
+    }
+
+    /// Whether the events of `tick` were shown before the match went back.
+    fn was_shown(&self, tick: Tick) -> bool {
+        self.shown_until.is_some_and(|until| until.since(tick) >= 0)
     }
 
     /// The open prediction, among those that are `eligible`, that is closest in time to `emitted`.
@@ -191,4 +197,27 @@ fn push_bounded<T>(queue: &mut VecDeque<T>, item: T) {
         queue.pop_front();
     }
     queue.push_back(item);
+}
+
+#[cfg(test)]
+mod tests {
+    use midlane_world::Slots;
+
+    use super::*;
+
+    #[test]
+    fn ticks_that_were_shown_before_the_match_went_back_give_no_notices() {
+        let (mut events, record) = (Events::<u8>::new(0), Record::new(Slots::new(1)));
+        let blow = |tick| Emitted::new(Tick(tick), Entity::NONE, 7);
+        events.restart(Tick(10));
+        for tick in [9, 10, 11] {
+            events.predict(blow(tick));
+        }
+        for tick in [9, 10, 11] {
+            events.confirm(blow(tick), true, &record);
+        }
+        let notices = core::iter::from_fn(|| events.poll()).map(|it| (it.fate, it.tick));
+        let expected = [(Fate::Predicted, Tick(11)), (Fate::Confirmed, Tick(11))];
+        assert_eq!(notices.collect::<Vec<_>>(), expected);
+    }
 }

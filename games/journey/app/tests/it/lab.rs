@@ -60,6 +60,15 @@ fn a_sweep_of_both_games_passes_with_memory_checked() {
 }
 
 #[test]
+fn seeds_that_once_failed_pass() {
+    // Memory for paths; then a hero's attack, predicted again after his host went back in time.
+    for seed in [389, 1979, 2589, 2709, 3119] {
+        let Output { status, stderr, .. } = run(&format!("--sweep 1 --seed {seed}"));
+        assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
+    }
+}
+
+#[test]
 fn a_link_that_carries_nothing_is_not_reported_as_perfect() {
     for model in ["dedicated", "relayed-lockstep"] {
         let report = lab(&format!("--model {model} --players 2 --loss 1 --seconds 6"));
