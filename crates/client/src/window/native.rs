@@ -22,6 +22,9 @@ pub(super) const DISPLAY_ADVICE: &str = "run this on a desktop (on Linux, set DI
 
 const IS_PHONE: bool = cfg!(any(target_os = "android", target_os = "ios"));
 
+/// On a desktop a covered window goes on running, and so keeps its seat.
+pub(super) const FREEZES_WHEN_HIDDEN: bool = IS_PHONE;
+
 pub(super) fn run<G: Game>(mut shell: Shell<G>) -> Result<(), WindowError> {
     // winit loads this library as it starts, and panics if it cannot.
     #[cfg(target_os = "linux")]

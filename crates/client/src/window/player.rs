@@ -104,7 +104,8 @@ impl<G: Game> Player<G> {
             self.controls.borrow_mut().handle_focus_lost(platform::now());
         }
         self.speaker.set_hidden(is_hidden);
-        self.online.iter_mut().for_each(|online| online.set_hidden(is_hidden));
+        let may_freeze = is_hidden && platform::FREEZES_WHEN_HIDDEN;
+        self.online.iter_mut().for_each(|online| online.set_hidden(may_freeze));
         // A host hands its match over now: there may be no more frames.
         self.pump();
     }

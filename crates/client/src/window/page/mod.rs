@@ -25,6 +25,8 @@ use super::{Controls, WindowError};
 
 pub(super) const DISPLAY_ADVICE: &str = "start the game from a page, not from a worker";
 
+pub(super) const FREEZES_WHEN_HIDDEN: bool = true;
+
 /// The canvas's padding would move the picture, so the insets are measured on its scroll margin.
 const CANVAS_STYLE: &str = "position:fixed;left:0;top:0;width:100%;height:100%;outline:none;\
     touch-action:none;user-select:none;-webkit-user-select:none;\
