@@ -21,6 +21,7 @@ const PARTS: [Part; 8] = [
     ("phones", phones),
     ("bevy", bevy),
 ];
+pub(crate) const BEVY_PLUGIN: &str = "crates/bevy/Cargo.toml";
 pub(crate) const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 /// Runs the parts with these names, or all of them if there are none.
@@ -57,12 +58,13 @@ fn js() -> Result {
 }
 
 fn native() -> Result {
-    native_clippy("human").run()
+    clippy("Cargo.toml", "human").run()
 }
 
-pub(crate) fn native_clippy(message_format: &str) -> Command {
+/// Lints a whole workspace for this machine.
+pub(crate) fn clippy(manifest: &str, message_format: &str) -> Command {
     let mut clippy = cargo("clippy");
-    clippy.args(["--workspace", "--all-targets", "--all-features"]);
+    clippy.args(["--workspace", "--all-targets", "--all-features", "--manifest-path", manifest]);
     clippy.args(["--message-format", message_format]).args(DENY_WARNINGS);
     clippy
 }
@@ -89,12 +91,9 @@ fn phones() -> Result {
 
 /// The plugin and its example are workspaces of their own.
 fn bevy() -> Result {
-    ["crates/bevy/Cargo.toml", "examples/bevy/Cargo.toml"].into_iter().try_for_each(|manifest| {
+    [BEVY_PLUGIN, "examples/bevy/Cargo.toml"].into_iter().try_for_each(|manifest| {
         cargo("fmt").args(["--check", "--manifest-path", manifest]).run()?;
-        cargo("clippy")
-            .args(["--all-targets", "--manifest-path", manifest])
-            .args(DENY_WARNINGS)
-            .run()
+        clippy(manifest, "human").run()
     })
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::lint::BEVY_PLUGIN;
 use crate::shell::{Error, Result, Run, cargo, files_in, root};
 
 const IN_EACH: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "README.md"];
@@ -10,7 +11,13 @@ const IN_EACH: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "README.md"];
 const INCLUDES: [&str; 4] = ["include!(\"", "include_bytes!(\"", "include_str!(\"", "#[path = \""];
 
 pub(crate) fn check() -> Result {
-    let members = cargo("tree").args(["--workspace", "--depth=0", "--prefix=none"]).read()?;
+    ["Cargo.toml", BEVY_PLUGIN].into_iter().try_for_each(check_workspace)
+}
+
+fn check_workspace(manifest: &str) -> Result {
+    let members = cargo("tree")
+        .args(["--workspace", "--depth=0", "--prefix=none", "--manifest-path", manifest])
+        .read()?;
     let crates = members.lines().filter_map(|line| {
         let folder = Path::new(line.rsplit_once(" (")?.1.strip_suffix(')')?);
         Some((line.split(' ').next()?, folder))
@@ -23,6 +30,7 @@ pub(crate) fn check() -> Result {
     // It refuses a dependency that has a path and no version.
     cargo("package")
         .args(["--quiet", "--allow-dirty", "--no-verify", "--exclude-lockfile"])
+        .args(["--manifest-path", manifest])
         .args(crates.iter().flat_map(|(name, _)| ["--package", name]))
         .run()?;
     crates.into_iter().try_for_each(|(name, folder)| is_whole(name, folder))
@@ -31,7 +39,8 @@ pub(crate) fn check() -> Result {
 /// Fails if the package lacks a licence, the readme, or a file that its source includes.
 fn is_whole(name: &str, folder: &Path) -> Result {
     let list = cargo("package")
-        .args(["--quiet", "--allow-dirty", "--list", "--exclude-lockfile", "--package", name])
+        .args(["--quiet", "--allow-dirty", "--list", "--exclude-lockfile", "--manifest-path"])
+        .arg(folder.join("Cargo.toml"))
         .read()?;
     let lacks = |file: &str| Error::Failed(format!("the package {name} lacks {file}"));
     if let Some(file) = IN_EACH.iter().find(|file| !list.lines().any(|line| line == **file)) {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use crate::lint::BEVY_PLUGIN;
 use crate::needs::{self, Need};
 use crate::shell::{Error, Result, Run, cargo, failure, status};
 use crate::toolchain;
@@ -36,7 +37,7 @@ pub(crate) fn run(scope: Scope) -> Result {
     } else {
         let verdict = gather(&["--"], &mut suites, |line| println!("{line}"));
         verdicts.push(("the tests that need nothing".to_owned(), verdict));
-        let verdict = cargo("test").args(["--manifest-path", "crates/bevy/Cargo.toml"]).run();
+        let verdict = cargo("test").args(["--manifest-path", BEVY_PLUGIN]).run();
         verdicts.push(("the Bevy plugin's tests".to_owned(), verdict));
     }
 

@@ -33,9 +33,10 @@ impl Library {
         let messages: serde_json::Result<Vec<Message>> = messages;
         let messages = messages?;
 
-        let engine = metadata.workspace_root.join("crates");
+        let engine = std::env::current_dir()?.join("crates");
         let packages = metadata.packages.into_iter();
         packages
+            .filter(|package| metadata.workspace_members.contains(&package.id))
             .filter(|package| package.manifest_path.starts_with(&engine))
             .map(|package| Self::new(package, &metadata.resolve, &messages))
             .collect()
@@ -82,7 +83,7 @@ impl Library {
 
 #[derive(Deserialize)]
 struct Metadata {
-    workspace_root: PathBuf,
+    workspace_members: Vec<String>,
     packages: Vec<Package>,
     resolve: Resolve,
 }

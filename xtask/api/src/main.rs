@@ -1,6 +1,6 @@
 //! Records the engine's public API in `api/`, or checks it against that record.
 //!
-//! `cargo xtask` runs it, once Cargo has described the workspace in a folder: see [`Library::all`].
+//! `cargo xtask` runs it, once Cargo has described each workspace in a folder: see [`Library::all`].
 
 #![forbid(unsafe_code)]
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a build tool")]
@@ -28,18 +28,25 @@ fn main() -> ExitCode {
 
 fn run() -> Result<()> {
     let args: Vec<_> = std::env::args().skip(1).collect();
-    let (finish, folder): (fn(&Path, &[Listing]) -> _, _) = match &args[..] {
-        [command, folder] if command == "check" => (record::check, Path::new(folder)),
-        [command, folder] if command == "write" => (record::write, Path::new(folder)),
+    let (finish, folders): (fn(&Path, &[Listing]) -> _, _) = match args.split_first() {
+        Some((command, folders @ [_, ..])) if command == "check" => (record::check, folders),
+        Some((command, folders @ [_, ..])) if command == "write" => (record::write, folders),
         _ => bail!("run this through `cargo xtask api` or `cargo xtask lint api`"),
     };
+    let mut listings = Vec::new();
+    for folder in folders {
+        listings.extend(list(Path::new(folder))?);
+    }
+    rules::check(&listings)?;
+    finish(Path::new("api"), &listings)
+}
+
+fn list(folder: &Path) -> Result<Vec<Listing>> {
     let libraries = Library::all(folder)?;
-    let listings = thread::scope(|scope| {
+    thread::scope(|scope| {
         let start = |library| scope.spawn(move || Listing::of(library, folder));
         let threads: Vec<_> = libraries.iter().map(start).collect();
         let listings = threads.into_iter().map(|it| it.join().expect("it has shown its panic"));
-        listings.collect::<Result<Vec<_>>>()
-    })?;
-    rules::check(&listings)?;
-    finish(Path::new("api"), &listings)
+        listings.collect()
+    })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use crate::listing::Listing;
+use crate::listing::{Item, Listing};
 use crate::names::{self, Mention, STANDARD};
 
 /// The other projects whose versions we hold to.
@@ -34,9 +34,12 @@ pub fn check(listings: &[Listing]) -> Result<()> {
     };
 
     let mut faults = String::new();
-    for item in listings.iter().flat_map(|listing| &listing.items) {
-        if let Some(it) = names::mentions(&item.text).find(|&it| !is_allowed(it)) {
-            faults += &format!("\n  {}'s {}, in `{}`", it.krate, it.name, item.text);
+    for Listing { name, items, .. } in listings {
+        let is_bevys = |it: Mention| name == "midlane_bevy" && it.krate.starts_with("bevy_");
+        for Item { text, .. } in items {
+            if let Some(it) = names::mentions(text).find(|&it| !is_allowed(it) && !is_bevys(it)) {
+                faults += &format!("\n  {}'s {}, in `{text}`", it.krate, it.name);
+            }
         }
     }
     ensure!(

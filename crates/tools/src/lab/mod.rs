@@ -200,6 +200,9 @@ impl Options {
             let wants_raid = self.model == Model::Async && self.players.is_none();
             return Ok(modes.into_iter().find(|mode| wants_raid && mode.kind() == ModeKind::Raid));
         };
+        if modes.is_empty() {
+            return Err(Failure::call("this game has no modes; leave out --mode"));
+        }
         let known = modes.iter().map(Mode::name).collect::<Vec<_>>().join(", ");
         let mode = modes.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
         let unknown = || Failure::call(format!("unknown mode {name:?}; this game has [{known}]"));

@@ -18,6 +18,7 @@ pub(super) fn files(name: &str, engine: &Engine) -> Vec<File> {
         ("web/index.html", renamed(from_root!("examples/minimal/web/index.html"))),
         ("README.md", include_str!("readme.md").replace("NAME", name)),
         ("rustfmt.toml", from_root!("rustfmt.toml").into()),
+        ("clippy.toml", from_root!("clippy.toml").into()),
         (".cargo/config.toml", include_str!("config.toml").into()),
         (".gitignore", "/target\n/midlane-data\n".into()),
     ];
