@@ -61,12 +61,13 @@ pub fn shorten(text: &str, own: &str) -> String {
 
 /// public-api leaves the colon out of a bound on an associated type, as in `Game<World: Trait>`.
 pub fn mend_bounds(text: &str) -> String {
-    let parts = text.split("midlane_").map(String::from);
-    let join = |before: String, after| {
-        let colon = if before.ends_with(char::is_alphanumeric) { ": " } else { "" };
-        format!("{before}{colon}midlane_{after}")
-    };
-    parts.reduce(join).unwrap_or_default()
+    ["midlane_", "core::"].into_iter().fold(text.to_owned(), |text, start| {
+        let join = |before: String, after| {
+            let colon = if before.ends_with(char::is_alphanumeric) { ": " } else { "" };
+            format!("{before}{colon}{start}{after}")
+        };
+        text.split(start).map(String::from).reduce(join).unwrap_or_default()
+    })
 }
 
 /// Whether the compiler adds this impl by itself, and no promise covers it. Each release has its own

@@ -97,9 +97,9 @@ impl Spool {
     async fn deliver_one(&self, store: &Store, ended: Ended) -> Result<(), StoreError> {
         let (ended, id) = (&ended, &ended.record.id);
         // The replay first, so that whoever sees the result can have it.
-        if let Ok(replay) = tokio::fs::read(self.0.file(id, "replay")).await {
+        if let Ok(replay) = tokio::fs::File::open(self.0.file(id, "replay")).await {
             let expires_at_ms = unix_ms() + ms(self.0.keep_replays);
-            store.put_blob(&Match::replay_name(id), &replay, Some(expires_at_ms)).await?;
+            store.put_file(&Match::replay_name(id), replay, Some(expires_at_ms)).await?;
         }
         store.transact(|tx| async move { settle(&tx, ended.clone()).await }).await?;
         for kind in ["replay", "result"] {

@@ -14,7 +14,7 @@ use super::schema::{Change, Table};
 use crate::limits::STORE_TIMEOUT;
 
 const COLUMNS: &str = "id, version, list, rank, expires_at_ms, body";
-/// Deleted at a time. Everyone else waits meanwhile, and a row of a replay has a megabyte to read.
+/// Deleted at a time. Everyone else waits meanwhile, and a row of a replay has 256 KiB to read.
 pub(super) const SWEPT_ROWS: usize = 64;
 
 pub(super) struct Sqlite(Arc<Mutex<Connection>>);

@@ -130,7 +130,13 @@ async fn a_blob_of_any_length_comes_back_whole(store: &Store) {
         for _ in 0..2 {
             store.put_blob(&name, &bytes, None).await.unwrap();
         }
-        assert!(store.blob(&name).await.unwrap() == Some(bytes), "{length}");
+        let mut file = tempfile::tempfile().unwrap();
+        std::io::Write::write_all(&mut file, &bytes).unwrap();
+        let file_name = format!("file of {length}");
+        store.put_file(&file_name, file.into(), None).await.unwrap();
+        for name in [name, file_name] {
+            assert!(store.blob(&name).await.unwrap().as_ref() == Some(&bytes), "{name}");
+        }
     }
 }
 
