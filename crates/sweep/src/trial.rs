@@ -57,7 +57,7 @@ impl<G: Game> Trial<'_, G> {
         let scenario = self.stage.scenario;
         let rng = &mut Rng::new(scenario.seed, 0, 0, 1);
         self.weather(&Storm::default())?;
-        self.checks.memory.calibrate(self.stage.devices.len());
+        self.checks.memory.calibrate(&self.stage);
         while self.story.now < LEAST_PLAY && self.stage.lab.outcome().is_none() {
             let storm = Storm::draw(scenario, &self.stage.company(), self.story.now, rng);
             uncounted(|| self.story.lines.extend(storm.faults.iter().map(ToString::to_string)));

@@ -9,7 +9,7 @@ mod recovery;
 use core::time::Duration;
 
 use midlane_sync::Session;
-use midlane_world::{Game, Seat};
+use midlane_world::{Game, Seat, World};
 
 use self::{agreement::Agreement, events::Events, memory::Memory, recovery::Recovery};
 use crate::{Promise, failure::Verdict, heap::uncounted, scenario::Scenario, stage::Stage};
@@ -29,10 +29,11 @@ pub(crate) struct Checks<G: Game> {
 impl<G: Game> Checks<G> {
     /// `empty_bytes` is what the thread holds without the lab.
     pub(crate) fn new(game: &G, scenario: &Scenario, empty_bytes: isize) -> Self {
+        let slots = game.slots(&scenario.setup);
         uncounted(|| Self {
             agreement: Agreement::default(),
-            events: Events::new(game.slots(&scenario.setup)),
-            memory: Memory::new(empty_bytes),
+            events: Events::new(slots),
+            memory: Memory::new(&G::World::new(slots), empty_bytes),
             recovery: Recovery::default(),
             interval: scenario.setup.tick_length(),
         })
@@ -56,7 +57,7 @@ impl<G: Game> Checks<G> {
             for device in stage.running().collect::<Vec<_>>() {
                 self.draw(stage, device)?;
             }
-            self.memory.check(stage.devices.len())?;
+            self.memory.check(stage)?;
         }
         if examines {
             stage.stamp.set(now);

@@ -23,6 +23,6 @@ fn the_first_seeds_pass() {
 fn the_seeds_that_have_found_faults_pass() {
     assert_pass([
         196, 350, 355, 468, 616, 802, 818, 1118, 1208, 1398, 1845, 2070, 2346, 2814, 3505, 3531,
-        4638, 8823,
+        4638, 6518, 8823,
     ]);
 }

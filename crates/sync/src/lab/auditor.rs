@@ -36,8 +36,8 @@ impl<G: Game> Auditor<G> {
         let teams = (0..slots.teams()).map(Team).map(Viewer::Team);
         let view = |viewer| (Lens::new(&codec, &empty, viewer), empty.snapshot());
         Self {
-            shown: Past(VecDeque::new()),
-            confirmed: Past(VecDeque::new()),
+            shown: Past(VecDeque::with_capacity(KEPT_TICKS)),
+            confirmed: Past(VecDeque::with_capacity(KEPT_TICKS)),
             audit: Audit::default(),
             views: [Viewer::Owners].into_iter().chain(teams).map(view).collect(),
             codec,
@@ -52,6 +52,10 @@ impl<G: Game> Auditor<G> {
     pub(super) fn forget(&mut self) {
         self.shown.0.clear();
         self.confirmed.0.clear();
+    }
+
+    pub(super) fn past_worlds(&self) -> usize {
+        self.shown.0.len() + self.confirmed.0.len()
     }
 
     pub(super) fn record(&mut self, server: &Authority<G>) {

@@ -87,6 +87,12 @@ impl<G: Game> Lab<G> {
         self.auditor.as_ref().map_or(0, |auditor| auditor.leaks)
     }
 
+    /// How many copies of the world the lab keeps for its own checks, which no device would.
+    #[doc(hidden)]
+    pub fn audited_worlds(&self) -> usize {
+        self.auditor.as_ref().map_or(0, |auditor| auditor.past_worlds())
+    }
+
     /// How many snapshots, as players decoded them, did not hash to their sender's view of that tick,
     /// and how many of the hashes that peers compared were different.
     pub fn desyncs(&self) -> u64 {

@@ -48,9 +48,7 @@ struct Call {
     answered_at: Micros,
 }
 
-#[derive(Clone, Copy)]
 struct Summons {
-    from: Member,
     term: u32,
     epoch: Epoch,
     at: Micros,
@@ -71,8 +69,9 @@ pub(super) struct Council {
     rumoured: u32,
     frozen_since: Option<Micros>,
     call: Option<Call>,
-    /// Another's call, until this peer too misses the leader.
-    summons: Option<Summons>,
+    /// The others' calls, each until this peer too misses the leader. When a partition heals they
+    /// come together, and a stale one must not take the place of the leader's.
+    summonses: BTreeMap<Member, Summons>,
     /// Until then, the call that it has answered is left to succeed.
     deferring_until: Micros,
 }
@@ -90,7 +89,7 @@ impl Council {
             rumoured: 0,
             frozen_since: None,
             call: None,
-            summons: None,
+            summonses: BTreeMap::new(),
             deferring_until: now,
         }
     }
@@ -161,7 +160,7 @@ impl Council {
 
     pub(super) fn note_call(&mut self, from: Member, term: u32, epoch: Epoch, at: Micros) {
         if self.players.contains(&from) {
-            self.summons = Some(Summons { from, term, epoch, at });
+            self.summonses.insert(from, Summons { term, epoch, at });
         }
     }
 
@@ -205,19 +204,8 @@ impl Council {
     pub(super) fn poll(&mut self, now: Micros, mesh: &Mesh, may_lead: bool) -> Option<Move> {
         let (seat, leader) = (self.place()?.seat, self.roster.leader());
         let doubts_leader = self.silence(leader, now) >= self.drop_after / 2;
-        if let Some(Summons { from, term, epoch, at }) = self.summons.take() {
-            // A later term proves that the leader has been replaced, however well it is heard.
-            let is_rightful =
-                from == leader || doubts_leader || epoch.term > self.roster.epoch.term;
-            if epoch < self.roster.epoch {
-                return Some(Move::Inform(from));
-            } else if term > self.promised && is_rightful {
-                self.promise(term, now);
-                (self.call, self.deferring_until) = (None, now + CALL_TIME);
-                return Some(Move::Answer(from, term));
-            } else if term > self.promised && now - at < CALL_TIME {
-                self.summons = Some(Summons { from, term, epoch, at });
-            }
+        if let Some(reply) = self.heed_summonses(now, doubts_leader) {
+            return Some(reply);
         }
         self.call.take_if(|_| leader != self.me && !doubts_leader);
         let is_due = match &self.call {
@@ -248,6 +236,26 @@ impl Council {
             self.call = Some(Call { term, since: now, present: vec![self.me], answered_at: now });
             Move::Call(term)
         })
+    }
+
+    /// Informs a caller who is out of date, or answers the highest rightful call.
+    fn heed_summonses(&mut self, now: Micros, doubts_leader: bool) -> Option<Move> {
+        let (epoch, leader) = (self.roster.epoch, self.roster.leader());
+        if let Some((from, _)) = self.summonses.extract_if(.., |_, it| it.epoch < epoch).next() {
+            return Some(Move::Inform(from));
+        }
+        // A later term proves that the leader has been replaced, however well it is heard.
+        let is_rightful = |(from, it): &(&Member, &Summons)| {
+            **from == leader || doubts_leader || it.epoch.term > epoch.term
+        };
+        let rightful = self.summonses.iter().filter(is_rightful).map(|(&from, it)| (it.term, from));
+        let answer = rightful.max().filter(|&(term, _)| term > self.promised);
+        if let Some((term, _)) = answer {
+            self.promise(term, now);
+            (self.call, self.deferring_until) = (None, now + CALL_TIME);
+        }
+        self.summonses.retain(|_, it| it.term > self.promised && now - it.at < CALL_TIME);
+        answer.map(|(term, from)| Move::Answer(from, term))
     }
 
     fn promise(&mut self, term: u32, now: Micros) {
