@@ -68,8 +68,12 @@ fn main() -> ExitCode {
 
 fn play(args: &[&str]) -> Result {
     let site = web::build("journey")?;
+    // These are what an edit of the game rebuilds. An archive or a benchmark builds them whole.
+    let incremental = ["journey-rules", "journey-client", "journey"]
+        .map(|name| format!("--config=profile.release.package.{name}.incremental=true"));
     cargo("build")
         .args(["--release", "--package", "journey", "--features", &needs::device_features()])
+        .args(incremental)
         .run()?;
     let mut play = std::process::Command::new(target_dir().join("release/midlane"));
     play.arg("play");
